@@ -1,0 +1,20 @@
+"""Choose an algorithm and its noise, train, and see the robot learn."""
+
+import streamlit as st
+
+from walkerlab.runs.store import Store
+from walkerlab.ui import launch, live
+from walkerlab.ui.layout import errors_shown, open_page
+from walkerlab.ui.settings_form import settings_form
+
+open_page("Train")
+runs = Store().runs()
+
+controls, stage = st.columns([1, 2.4], gap="medium")
+advanced = st.expander("Advanced", icon=":material/tune:")
+with controls, errors_shown():
+    st.title("Train a walker")
+    launch.buttons(settings_form(st.container(), advanced), runs)
+if shown := live.featured(runs):
+    with stage:
+        live.follow(shown, live.stage)

@@ -1,0 +1,56 @@
+"""One recorded episode, seen five ways."""
+
+from functools import partial
+
+import streamlit as st
+
+from walkerlab.runs.store import Store
+from walkerlab.ui import cached, pickers, scores
+from walkerlab.ui.layout import errors_shown, open_page, plain
+from walkerlab.ui.watch import disturb_tab, episode_tab, gait_tab, replay_tab, side_by_side_tab
+
+open_page("Watch")
+runs = [run for run in Store().runs() if run.has_actor]
+
+actor: str | int = "best"
+with errors_shown():
+    choices = st.container(horizontal=True, vertical_alignment="bottom")
+    choices.title("Watch", width=110)
+    chosen = choices.container(horizontal=True, vertical_alignment="bottom")
+    with choices.popover("Open a file", icon=":material/upload_file:"):
+        st.caption("Any policy's episode, from `walkerlab.record(policy).save(path)`.")
+        file = st.file_uploader("Episode file", label_visibility="collapsed")
+
+    with chosen:
+        if file:
+            run, take = None, cached.uploaded(file.getvalue())
+            st.markdown(f"**{plain(file.name)}**. Remove the file to choose a run again.")
+        else:
+            run = pickers.run(runs)
+            actor = pickers.actor(run)
+            take = cached.take(run, actor, pickers.terrain())
+
+    episode = take.episode
+    if episode.setup.altered:
+        st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.altered)}")
+    reward, outcome, distance, score = st.columns([2, 3, 2, 3], vertical_alignment="center")
+    reward.metric("Reward on this terrain", f"{episode.total_reward:.1f}")
+    outcome.metric("Outcome", f"{episode.outcome.capitalize()} at {episode.duration:.1f} s")
+    distance.metric("Distance", f"{episode.distance:.1f} m")
+    if run:
+        with score:
+            scores.score_metric(run, actor)
+
+    views = {
+        "Episode": partial(episode_tab.show, take),
+        "Replay": partial(replay_tab.show, take),
+        "Gait": partial(gait_tab.show, episode),
+        "Side by side": partial(side_by_side_tab.show, take, run, runs),
+    }
+    if run:
+        views["Disturb"] = partial(disturb_tab.show, episode, run, actor)
+    tabs = st.tabs(list(views), key="view", bind="query-params", on_change="rerun")
+    for tab, show in zip(tabs, views.values(), strict=True):
+        if tab.open:
+            with tab:
+                show()

@@ -1,0 +1,37 @@
+"""Train a two-legged robot, then look at how it walks. See docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from walkerlab.episode import Episode as Episode
+    from walkerlab.errors import LabError as LabError
+    from walkerlab.evaluation.disturbance import Disturbance as Disturbance
+    from walkerlab.evaluation.rollout import record as record
+    from walkerlab.evaluation.scoring import evaluate as evaluate
+    from walkerlab.gait.measures import measure_gait as measure_gait
+    from walkerlab.runs.store import load_policy as load_policy
+    from walkerlab.settings import Settings as Settings
+    from walkerlab.training.start import resume as resume
+    from walkerlab.training.start import train as train
+
+# Imported on first use, so that each command and worker loads only the libraries that it needs.
+_HOMES = {
+    "Disturbance": "evaluation.disturbance",
+    "Episode": "episode",
+    "LabError": "errors",
+    "Settings": "settings",
+    "evaluate": "evaluation.scoring",
+    "load_policy": "runs.store",
+    "measure_gait": "gait.measures",
+    "record": "evaluation.rollout",
+    "resume": "training.start",
+    "train": "training.start",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'walkerlab' has no attribute {name!r}")
+    return getattr(import_module(f"walkerlab.{_HOMES[name]}"), name)

@@ -1,0 +1,5 @@
+import sys
+
+from walkerlab.cli import main
+
+sys.exit(main())

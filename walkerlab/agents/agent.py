@@ -1,0 +1,130 @@
+"""What every algorithm has: an actor, a critic, their optimisers and one source of randomness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+
+from walkerlab.agents.device import choose_device
+from walkerlab.agents.networks import Network, Normaliser
+from walkerlab.agents.optimizer import Optimizer
+from walkerlab.agents.replay import Replay
+from walkerlab.episode import Array
+from walkerlab.policy import Policy
+from walkerlab.settings import Settings
+from walkerlab.tasks.practice import Step
+
+Losses = dict[str, float]
+
+
+class Agent(ABC):
+    actor: Network
+    critic: Network
+    replay: Replay | None = None  # with one, an agent can learn while the robots move
+
+    def __init__(self, settings: Settings, observation_size: int, action_size: int) -> None:
+        self.settings = settings
+        self.observation_size, self.action_size = observation_size, action_size
+        self.device = choose_device(settings)
+        self.generator = torch.Generator().manual_seed(settings.seed)
+        self.normalise = Normaliser(observation_size, self.device)
+        self.scheduled_noise = settings.noise_std
+        self.optimizers: list[Optimizer] = []
+        self.state: dict[str, list[Tensor]] = {"normaliser": self.normalise.state}
+        self.build()
+        self.saved_actor = self.actor.frozen_copy() if settings.averaging else self.actor
+        self.state |= {"actor": self.actor.parameters, "critic": self.critic.parameters}
+        if settings.averaging:
+            self.state["averaged_actor"] = self.saved_actor.parameters
+
+    @abstractmethod
+    def build(self) -> None:
+        """Make the networks, and add to `state` whatever else a resumed run will need."""
+
+    @abstractmethod
+    def act(self, observation: Array) -> Array:
+        """The noisy action of each robot, not yet clipped."""
+
+    @abstractmethod
+    def observe(self, step: Step) -> None: ...
+
+    @abstractmethod
+    def learn(self) -> Iterator[Losses]:
+        """Run a training phase if one is due, yielding after each gradient step."""
+
+    @property
+    @abstractmethod
+    def noise_std(self) -> float:
+        """The standard deviation of the noise now being applied."""
+
+    def follow_schedule(self, rate_share: float, noise_share: float) -> None:
+        self.scheduled_noise = self.settings.noise_std * noise_share
+        for optimizer in self.optimizers:
+            optimizer.rate = optimizer.first_rate * rate_share
+
+    def finish_phase(self, observations: Tensor) -> None:
+        if self.settings.normalise_observations:
+            self.normalise.update(observations)
+        if self.settings.averaging:
+            self.saved_actor.track(self.actor, 1 - self.settings.averaging)
+
+    def new_actor(self, outputs: int) -> Network:
+        hidden = [self.settings.actor_width] * self.settings.actor_layers
+        sizes = [self.observation_size, *hidden, outputs]
+        # Small outputs at first, so that the noise alone explores.
+        return Network(sizes, self.generator, self.device, output_gain=0.1)
+
+    def new_critic(self, inputs: int, copies: int = 1) -> Network:
+        sizes = [inputs, *[self.settings.critic_width] * self.settings.critic_layers, 1]
+        return Network(
+            sizes, self.generator, self.device, copies=copies, layer_norm=self.settings.layer_norm
+        )
+
+    def add_optimizers(self, actor_parameters: list[Tensor]) -> None:
+        s = self.settings
+        self.actor_optimizer = self.new_optimizer("actor", actor_parameters, s.learning_rate)
+        self.critic_optimizer = self.new_optimizer(
+            "critic", self.critic.parameters, s.critic_learning_rate, s.weight_decay
+        )
+
+    def new_optimizer(
+        self, name: str, parameters: list[Tensor], rate: float, weight_decay: float = 0.0
+    ) -> Optimizer:
+        optimizer = Optimizer(parameters, rate, weight_decay)
+        self.optimizers.append(optimizer)
+        self.state[f"{name}_optimizer"] = optimizer.state
+        return optimizer
+
+    def tensor(self, array: Array) -> Tensor:
+        return torch.as_tensor(array, dtype=torch.float32, device=self.device)
+
+    def gaussian(self, like: Tensor) -> Tensor:
+        return torch.randn(like.shape, generator=self.generator).to(like.device)
+
+    def policy(self) -> Policy:
+        """A noiseless copy of the actor as it is now."""
+        layers = [(_array(weight), _array(bias)) for weight, bias in self.saved_actor.layers]
+        # SAC's further outputs only size its noise.
+        weight, bias = (array[..., : self.action_size].copy() for array in layers[-1])
+        mean, scale = _array(self.normalise.mean), _array(self.normalise.scale)
+        return Policy(mean, scale, [*layers[:-1], (weight, bias)], self.settings.action_repeat)
+
+    def save(self) -> dict[str, Array]:
+        arrays = {name: _array(tensor) for name, tensor in self._named_state()}
+        return arrays | {"generator": _array(self.generator.get_state())}
+
+    @torch.no_grad()
+    def restore(self, arrays: dict[str, Array]) -> None:
+        for name, tensor in self._named_state():
+            tensor.copy_(torch.tensor(arrays[name]))
+        self.generator.set_state(torch.tensor(arrays["generator"]))
+
+    def _named_state(self) -> Iterator[tuple[str, Tensor]]:
+        for group, tensors in self.state.items():
+            for index, tensor in enumerate(tensors):
+                yield f"{group}.{index}", tensor
+
+
+def _array(tensor: Tensor) -> Array:
+    return tensor.numpy(force=True).copy()

@@ -1,0 +1,64 @@
+"""DDPG (Lillicrap et al., 2016), and TD3 (Fujimoto et al., 2018), which makes three changes to it.
+
+repeat:
+    act for a roll-out, with a = μ(s) + noise, and remember each (s, a, r, s')
+    K times, on a batch of memories:
+        a' = μ'(s')                     TD3: plus a little noise
+        y = r + γ Q'(s', a')            TD3: the lower of two critics
+        fit Q(s, a) to y
+        raise Q(s, μ(s))                TD3: this and the next step only every other time
+        move μ' and Q' a share τ toward μ and Q
+"""
+
+import torch
+from torch import Tensor
+
+from walkerlab.agents.agent import Losses
+from walkerlab.agents.noise import Noise
+from walkerlab.agents.off_policy import OffPolicyAgent, lowest_q
+from walkerlab.agents.replay import Batch
+from walkerlab.tasks.practice import Step
+
+TARGET_NOISE_LIMIT = 0.5
+
+
+class TD3(OffPolicyAgent):
+    def build(self) -> None:
+        s = self.settings
+        self.actor = self.new_actor(self.action_size)
+        self.target_actor = self.actor.frozen_copy()
+        self.state["target_actor"] = self.target_actor.parameters
+        self.add_critics_and_replay(critics=2 if s.twin_critics else 1)
+        theta = s.ou_theta if s.noise_type == "ou" else 1.0
+        self.noise = Noise(s.envs, self.action_size, theta, self.generator)
+
+    def explore(self, observation: Tensor) -> Tensor:
+        noise = self.scheduled_noise * self.noise.draw()
+        return self.actor(observation).tanh() + noise.to(self.device)
+
+    def exploration_std(self) -> float:
+        return self.scheduled_noise
+
+    def observe(self, step: Step) -> None:
+        super().observe(step)
+        if step.endings:
+            self.noise.restart(torch.from_numpy(step.ended))
+
+    def update(self, batch: Batch) -> Losses:
+        losses = {"critic_loss": self.critic_optimizer.descend(self.critic_loss(batch))}
+        if int(self.updates) % self.settings.policy_delay == 0:
+            losses["actor_loss"] = self.actor_optimizer.descend(self.actor_loss(batch))
+            self.target_actor.track(self.actor, self.settings.tau)
+            self.target_critic.track(self.critic, self.settings.tau)
+        return losses
+
+    def next_value(self, next_observation: Tensor) -> Tensor:
+        action = self.target_actor(next_observation).tanh()
+        if self.settings.target_noise:
+            noise = self.settings.target_noise * self.gaussian(action)
+            action = (action + noise.clamp(-TARGET_NOISE_LIMIT, TARGET_NOISE_LIMIT)).clamp(-1, 1)
+        return lowest_q(self.target_critic, next_observation, action)
+
+    def actor_loss(self, batch: Batch) -> Tensor:
+        action = self.actor(batch.observation).tanh()
+        return -lowest_q(self.critic, batch.observation, action).mean()

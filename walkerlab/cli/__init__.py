@@ -1,0 +1,19 @@
+"""The command line."""
+
+import sys
+from collections.abc import Sequence
+
+from walkerlab.cli.parser import build_parser
+from walkerlab.errors import LabError, SettingsError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = vars(build_parser().parse_args(arguments))
+        options.pop("command")(**options)
+    except (LabError, OSError) as error:
+        print(f"walkerlab: {error}", file=sys.stderr)
+        return 2 if isinstance(error, SettingsError) else 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

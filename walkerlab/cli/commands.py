@@ -1,0 +1,154 @@
+"""What each command does. Slow imports wait until a command needs them."""
+
+import json
+import os
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+from walkerlab.episode import Episode
+from walkerlab.errors import LabError
+from walkerlab.gait.measures import MEASURES, measure_gait
+from walkerlab.paths import APP
+from walkerlab.runs.records import Checkpoint
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Folder, Store
+from walkerlab.runs.writer import RunWriter
+from walkerlab.settings import Settings
+from walkerlab.training.start import carry_out, claim_again, claim_new
+
+
+def app(runs_dir: Folder = None) -> None:
+    """Open the lab in a browser."""
+    from streamlit.web.cli import main as streamlit
+
+    os.environ["WALKERLAB_RUNS"] = str(Store(runs_dir).folder)
+    streamlit(["run", str(APP)], prog_name="streamlit")
+
+
+def train(name: str | None, runs_dir: Folder = None, **settings: Any) -> None:
+    """Train a new run. A setting left out comes from the preset."""
+    _follow(claim_new(Store(runs_dir), Settings(**settings), name))
+
+
+def resume(run: str, runs_dir: Folder = None, **budget: Any) -> None:
+    """Go on with a run: toward its budget, or for that much more."""
+    _follow(claim_again(Store(runs_dir).find(run), **budget))
+
+
+def list_runs(as_json: bool, runs_dir: Folder = None) -> None:
+    """List your runs and the examples."""
+    runs, problems = Store(runs_dir).scan()
+    rows = [
+        {"name": run.name, "task": run.settings.task, "algo": run.settings.algo}
+        | {"status": run.status, **run.counters.model_dump(), "example": run.is_example}
+        | {"id": run.id, "path": str(run.path)}
+        for run in runs
+    ]
+    if as_json:
+        print(json.dumps(rows, indent=1))
+    else:
+        table = Table("Name", "Algorithm", "Status", "Steps", "Episodes", "Seconds", box=None)
+        table.columns[0].overflow = "fold"
+        for row in rows:
+            status = "example" if row["example"] else row["status"]
+            counts = (f"{row[unit]:,.0f}" for unit in ("steps", "episodes", "seconds"))
+            table.add_row(*map(str, (row["name"], row["algo"], status, *counts)))
+        _console().print(table)
+    for problem in problems:
+        _console(stderr=True).print(problem, soft_wrap=True)
+
+
+def evaluate(
+    run: str, episodes: int, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
+) -> None:
+    """Score a run's actor on terrains that it has never seen."""
+    from walkerlab.evaluation import scoring
+
+    found = Store(runs_dir).find(run)
+    with _progress_bar() as show:
+        score = scoring.evaluate(found, episodes, seed, actor, progress=show)
+    terrains = f"terrains {seed} to {seed + episodes - 1}"
+    summary = f"{score.mean:.1f} ± {score.std:.1f} on {terrains}: {score.tally}"
+    print(score.model_dump_json() if as_json else summary)
+
+
+def test(run: str, seed: int, actor: str, out: Path, runs_dir: Folder = None) -> None:
+    """Record one episode, and write its GIF, CSV and figures."""
+    from walkerlab.views.files import write_episode_files
+
+    found = Store(runs_dir).find(run)
+    episode = _recorded(found, actor, seed)
+    write_episode_files(found, episode, out)
+    print(f"Reward {episode.total_reward:.1f}: {episode.outcome} after {episode.duration:g} s.")
+    print(f"Files are in {out}")
+
+
+def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None) -> None:
+    """Measure the gait of one episode."""
+    measured = measure_gait(_recorded(Store(runs_dir).find(run), actor, seed))
+    if as_json:
+        print(measured.model_dump_json())
+        return
+    print(measured.summary)
+    if measured.strides:
+        table = Table(box=None, show_header=False)
+        for name, field in MEASURES.items():
+            table.add_row(field.title, measured.shown(name), field.description)
+        _console().print(table)
+
+
+def _recorded(run: Run, actor: str, seed: int) -> Episode:
+    from walkerlab.evaluation.rollout import record
+
+    return record(run.policy(actor), run.settings.task, seed)
+
+
+def _follow(writer: RunWriter) -> None:
+    """Train with a progress bar, then say how it ended."""
+    name, console = Run.open(writer.path).name, _console()
+    console.print(f"Training {name} in {writer.path}", soft_wrap=True)
+    try:
+        with _progress_bar() as show:
+
+            def observe(now: Checkpoint) -> None:
+                best = "" if now.best is None else f", best {now.evaluations[now.best].score:.0f}"
+                show(now.plan.progress(now.counters), f"{now.counters.steps:,} steps{best}")
+
+            run = carry_out(writer, observer=observe)
+    except KeyboardInterrupt:
+        console.print(f"Stopped and saved. Go on with: walkerlab resume {shlex.quote(name)}")
+        raise
+    if run.checkpoint.message:
+        raise LabError(run.checkpoint.message)
+    done = run.counters
+    console.print(
+        f"Finished: {done.steps:,} steps, {done.episodes:,} episodes, {done.seconds:.0f} s."
+    )
+    console.print(f"Score it with: walkerlab evaluate {shlex.quote(name)}")
+
+
+def _console(stderr: bool = False) -> Console:
+    """Names are the user's text, never markup."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[..., None]]:
+    console = _console(stderr=True)
+    columns = (BarColumn(), TimeRemainingColumn(), TextColumn("{task.description}"))
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, text="": bar.update(task, completed=share, description=text)

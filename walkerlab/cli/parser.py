@@ -1,0 +1,74 @@
+"""The commands and their flags. Those of `train` are made from the settings."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from walkerlab.cli import commands
+from walkerlab.errors import SettingsError
+from walkerlab.settings import ABOUT, BUDGETS, allowed, value_type
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SettingsError(f"{message}. See `{self.prog} --help`.")
+
+
+def build_parser() -> Parser:
+    shared = Parser(add_help=False)
+    shared.add_argument(
+        "--runs-dir",
+        metavar="DIR",
+        default=argparse.SUPPRESS,  # so that it may stand before or after the command
+        help="where runs live (default: $WALKERLAB_RUNS, else checkpoints/runs)",
+    )
+    parser = Parser("walkerlab", description="Train a robot to walk.", parents=[shared])
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, action: Callable[..., None], takes_run: bool = False) -> Parser:
+        sub = subparsers.add_parser(
+            name, help=action.__doc__, description=action.__doc__, parents=[shared]
+        )
+        sub.set_defaults(command=action)
+        if takes_run:
+            sub.add_argument("run", metavar="RUN", help="a run's name or folder")
+        return sub
+
+    command("app", commands.app)
+
+    train = command("train", commands.train)
+    train.add_argument("--name", help="a label for the run")
+    groups = {about.group: None for about in ABOUT.values()}
+    sections = {title: train.add_argument_group(title) for title in groups}
+    for name, about in ABOUT.items():
+        _add_setting(sections[about.group], name)
+
+    resume = command("resume", commands.resume, takes_run=True)
+    for name in BUDGETS:
+        resume.add_argument(f"--{name}", metavar="N", help=f"train for this many more {name}")
+
+    listing = command("list", commands.list_runs)
+
+    evaluate = command("evaluate", commands.evaluate, takes_run=True)
+    evaluate.add_argument("--episodes", type=int, default=100, help="terrains (default: 100)")
+    test = command("test", commands.test, takes_run=True)
+    test.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    gait = command("gait", commands.gait, takes_run=True)
+
+    for sub in (evaluate, test, gait):
+        sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")
+        sub.add_argument("--actor", default="best", help="best, latest, or a snapshot's steps")
+    for sub in (listing, evaluate, gait):
+        sub.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+    return parser
+
+
+def _add_setting(section: Any, name: str) -> None:
+    """Values stay text here: the settings convert and check them."""
+    flag, about = "--" + name.replace("_", "-"), ABOUT[name]
+    needs = "".join(f" For {other} {', '.join(values)}." for other, values in about.needs.items())
+    if value_type(name) is bool:
+        section.add_argument(flag, action=argparse.BooleanOptionalAction, help=about.help + needs)
+    else:
+        section.add_argument(flag, metavar="X", help=f"{about.help}{needs} [{allowed(name)}]")

@@ -1,0 +1,202 @@
+"""The record of one test episode. Every plot, measure and animation is a view of it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
+
+from walkerlab.errors import LabError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Array = NDArray[Any]
+Outcome = Literal["finished", "fell", "timed out"]
+Polygon = Annotated[list[tuple[float, float]], Field(min_length=3, max_length=1000)]
+Identifier = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,30}$")]
+
+FORMAT = 1
+MAX_FILE_MB = 10
+REWARD_PARTS = ("progress", "posture", "effort", "fall")
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Joint(Record):
+    name: Identifier
+    leg: int = Field(ge=0, le=1)
+    is_hip: bool
+    lowest_angle: float
+    highest_angle: float
+    max_torque: PositiveFloat
+
+
+class Part(Record):
+    """A rigid body, outlined about its own origin. The hull is on no leg."""
+
+    outline: Polygon
+    leg: int | None = Field(ge=0, le=1)
+
+
+class Robot(Record):
+    parts: list[Part] = Field(min_length=1)  # the hull comes first
+    joints: list[Joint] = Field(min_length=2)
+    feet: tuple[Identifier, Identifier]
+    mass: PositiveFloat
+    leg_length: PositiveFloat
+
+
+class Setup(Record):
+    """All that stays the same throughout an episode."""
+
+    task: Identifier
+    seed: int
+    dt: float = Field(ge=0.001, le=1)
+    gravity: PositiveFloat
+    action_repeat: PositiveInt
+    robot: Robot
+    ground: list[Polygon] = Field(min_length=1)
+    altered: str | None = None  # what was done to the robot; None under standard conditions
+
+
+class _Header(Record):
+    format: Literal[1]
+    setup: Setup
+    outcome: Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """SI units and radians. Each array has a row per simulator step: the state after that step."""
+
+    setup: Setup
+    outcome: Outcome
+    rewards: Array  # [steps]
+    reward_parts: Array  # [steps, part], in the order of REWARD_PARTS
+    observations: Array  # [steps, input]
+    clean_actions: Array  # [steps, joint], as the policy chose them
+    actions: Array  # [steps, joint], as the motors received them
+    torques: Array  # [steps, joint], as applied
+    angles: Array  # [steps, joint]
+    speeds: Array  # [steps, joint]
+    joint_positions: Array  # [steps, joint, xy]
+    contacts: Array  # [steps, foot]
+    foot_positions: Array  # [steps, foot, xy]
+    poses: Array  # [steps, part, (x, y, angle)]
+    hull_velocity: Array  # [steps, (x, y, angle)]
+    centre_of_mass: Array  # [steps, xy]
+    lidar: Array  # [steps, ray, xy], where each ray ends
+    push: Array  # [steps], horizontal force on the hull from outside
+
+    def __len__(self) -> int:
+        return len(self.rewards)
+
+    @property
+    def time(self) -> Array:
+        return np.round(np.arange(1, len(self) + 1) * self.setup.dt, 6)
+
+    @property
+    def duration(self) -> float:
+        return float(self.time[-1])
+
+    @property
+    def total_reward(self) -> float:
+        return float(self.rewards.sum())
+
+    @property
+    def distance(self) -> float:
+        return float(self.poses[-1, 0, 0] - self.poses[0, 0, 0])
+
+    @property
+    def torque_caps(self) -> Array:
+        """The most torque that each action allows its motor, signed by the direction asked for."""
+        return self.actions * [joint.max_torque for joint in self.setup.robot.joints]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to import, and training never needs it
+
+        joints, feet = [joint.name for joint in self.setup.robot.joints], self.setup.robot.feet
+        groups = [
+            ("torque", joints, self.torques),
+            ("angle", joints, self.angles),
+            ("contact", feet, self.contacts.astype(int)),
+            ("action", joints, self.actions),
+            ("speed", joints, self.speeds),
+            ("hull", ("x", "y", "angle"), self.poses[:, 0]),
+            ("hull_velocity", ("x", "y", "angle"), self.hull_velocity),
+            ("foot_x", feet, self.foot_positions[..., 0]),
+            ("foot_y", feet, self.foot_positions[..., 1]),
+            ("reward", REWARD_PARTS, self.reward_parts),
+        ]
+        columns = {
+            f"{prefix}_{name}": column
+            for prefix, names, values in groups
+            for name, column in zip(names, values.T, strict=True)
+        }
+        return pd.DataFrame({"time": self.time, "reward": self.rewards} | columns)
+
+    def to_bytes(self) -> bytes:
+        header = _Header(format=1, setup=self.setup, outcome=self.outcome).model_dump_json()
+        arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in _shapes(self.setup)}
+        return safetensors.numpy.save(arrays | {"header": np.frombuffer(header.encode(), "u1")})
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_bytes(self.to_bytes())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Episode":
+        if len(data) > MAX_FILE_MB * 2**20:
+            raise LabError(f"An episode file may be at most {MAX_FILE_MB} MB.")
+        try:
+            arrays = safetensors.numpy.load(data)
+            header = _Header.model_validate_json(arrays.pop("header").tobytes())
+            _check(arrays, header.setup)
+            return cls(header.setup, header.outcome, **arrays)
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise LabError(
+                f"This is not a walkerlab episode of format {FORMAT}, or it is damaged. "
+                "Make one with walkerlab.record(policy).save(path)."
+            ) from error
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Episode":
+        return cls.from_bytes(Path(path).read_bytes())
+
+
+def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:
+    """The shape of one row of each array; -1 is any length."""
+    joints = len(setup.robot.joints)
+    return {
+        "rewards": (),
+        "reward_parts": (len(REWARD_PARTS),),
+        "observations": (-1,),
+        **dict.fromkeys(("clean_actions", "actions", "torques", "angles", "speeds"), (joints,)),
+        "joint_positions": (joints, 2),
+        "contacts": (2,),
+        "foot_positions": (2, 2),
+        "poses": (len(setup.robot.parts), 3),
+        "hull_velocity": (3,),
+        "centre_of_mass": (2,),
+        "lidar": (-1, 2),
+        "push": (),
+    }
+
+
+def _check(arrays: dict[str, Array], setup: Setup) -> None:
+    steps = len(arrays["rewards"])
+    for name, row in _shapes(setup).items():
+        pairs = zip((steps, *row), arrays[name].shape, strict=True)
+        if any(wanted not in (-1, found) for wanted, found in pairs):
+            raise ValueError(f"{name} has the wrong shape")
+        if not (np.abs(arrays[name]) < 1e6).all():
+            raise ValueError(f"{name} is out of range")
+    hips = sum(joint.is_hip for joint in setup.robot.joints)
+    if not steps or arrays["contacts"].dtype != bool or hips != 2:
+        raise ValueError("not an episode of a two-legged robot")

@@ -1,0 +1,1 @@
+"""Test episodes in Gymnasium: record one, score many, disturb them."""

@@ -1,0 +1,98 @@
+"""One test episode in a new Gymnasium environment. Every score and every plot starts here."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import ArrayLike
+
+from walkerlab.episode import Array, Episode, Outcome, Setup
+from walkerlab.errors import LabError, SettingsError
+from walkerlab.evaluation.disturbance import Disturbance
+from walkerlab.tasks import get_task
+
+AnyPolicy = Callable[[Array], ArrayLike]
+MAX_TERRAIN = 2**31 - 1
+
+
+class Rollout:
+    """Iterate to play the episode; each item is a row of the Episode's arrays."""
+
+    def __init__(
+        self, policy: AnyPolicy, task: str, seed: int, disturbance: Disturbance | None = None
+    ) -> None:
+        if not 0 <= seed <= MAX_TERRAIN:
+            raise SettingsError(f"seed must be from 0 to {MAX_TERRAIN:,}, not {seed}.")
+        self.policy, self.task, self.disturbance = policy, get_task(task), disturbance
+        self.action_repeat: int = getattr(policy, "action_repeat", 1)
+        # A reused environment does not repeat under the same seed.
+        self.env = gymnasium.make(self.task.env_id, disable_env_checker=True)
+        self.sim = self.env.unwrapped
+        self.first_observation, _ = self.env.reset(seed=int(seed))
+        self.generator = np.random.default_rng([seed, 1])
+        self.outcome: Outcome = "timed out"
+        if disturbance:
+            disturbance.prepare(self.task, self.sim)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        observation, disturbance = self.first_observation, self.disturbance
+        for step in range(self.task.max_steps):
+            if step % self.action_repeat == 0:
+                action = clean = self._decide(observation)
+                if disturbance:
+                    action = disturbance.alter(self.task, clean, self.generator)
+            if force := disturbance.force(self.task, step) if disturbance else 0.0:
+                self.task.push(self.sim, force)
+            observation, reward, terminated, _, _ = self.env.step(action)
+            yield {
+                "rewards": float(reward),
+                "observations": observation,
+                "clean_actions": clean,
+                "actions": action,
+                "push": float(force),
+            }
+            if terminated:
+                self.outcome = "fell" if self.task.fell(np.array(reward)) else "finished"
+                return
+
+    def _decide(self, observation: Array) -> Array:
+        answer = self.policy(observation.copy())
+        try:
+            action = np.asarray(answer).astype(np.float32).reshape(self.task.action_size)
+            np.asarray_chkfinite(action)
+        except (TypeError, ValueError):
+            raise LabError(
+                f"A policy must return {self.task.action_size} finite numbers, not {answer!r}."
+            ) from None
+        return action.clip(-1, 1)
+
+
+def record(
+    policy: AnyPolicy,
+    task: str = "walker",
+    seed: int = 0,
+    disturbance: Disturbance | None = None,
+    *,
+    max_steps: int | None = None,
+) -> Episode:
+    """Play any callable on terrain `seed`, holding each action for its `action_repeat`, if any."""
+    rollout = Rollout(policy, task, seed, disturbance)
+    rules, sim = rollout.task, rollout.sim
+    rows = [row | rules.measure(sim) for row in islice(rollout, max_steps)]
+    arrays = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    after = arrays["observations"]
+    before = np.vstack([rollout.first_observation, after[:-1]])
+    setup = Setup(
+        task=task,
+        seed=seed,
+        dt=rules.dt,
+        gravity=rules.gravity,
+        action_repeat=rollout.action_repeat,
+        robot=rules.robot(sim),
+        ground=rules.ground(sim),
+        altered=str(disturbance) if disturbance else None,
+    )
+    parts = rules.reward_parts(before, arrays["actions"], arrays["rewards"], after)
+    return Episode(setup, rollout.outcome, reward_parts=parts, **arrays)

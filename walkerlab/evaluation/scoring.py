@@ -1,0 +1,136 @@
+"""Many test episodes at once, on every core."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import as_completed
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from statistics import fmean, pstdev
+
+from loky import get_reusable_executor
+from pydantic import BaseModel, Field, ValidationError, computed_field
+
+from walkerlab.episode import Outcome
+from walkerlab.errors import SettingsError
+from walkerlab.evaluation.disturbance import KINDS, Disturbance
+from walkerlab.evaluation.rollout import AnyPolicy, Rollout
+from walkerlab.runs import records
+from walkerlab.runs.files import write_record
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Folder, RunLike, Store
+
+STANDARD_TERRAINS = 100
+MAX_TERRAINS = 100_000
+
+Progress = Callable[[float], object]
+Trial = tuple[int, Disturbance | None]
+
+
+class Score(BaseModel):
+    first_seed: int
+    returns: list[float] = Field(min_length=1)
+    outcomes: list[Outcome]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mean(self) -> float:
+        return fmean(self.returns)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def std(self) -> float:
+        return pstdev(self.returns)
+
+    @property
+    def tally(self) -> str:
+        counts = Counter(self.outcomes).most_common()
+        return ", ".join(f"{count} {outcome}" for outcome, count in counts)
+
+
+def evaluate(
+    run: RunLike,
+    episodes: int = STANDARD_TERRAINS,
+    seed: int = 0,
+    actor: str | int = "best",
+    *,
+    runs_dir: Folder = None,
+    progress: Progress | None = None,
+) -> Score:
+    """Score a run's actor on terrains `seed` onward. The run keeps its standard score."""
+    run = Store(runs_dir).find(run)
+    result = score(run.policy(actor), run.settings.task, episodes, seed, progress)
+    if (episodes, seed) == (STANDARD_TERRAINS, 0) and not run.is_example:
+        write_record(score_file(run, actor), result)
+    return result
+
+
+def kept_score(run: Run, actor: str | int = "best") -> Score | None:
+    try:
+        return Score.model_validate_json(score_file(run, actor).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
+
+
+def score_file(run: Run, actor: str | int = "best") -> Path:
+    return run.path / records.SCORES / f"{run.actor_digest(actor)}.json"
+
+
+def score(
+    policy: AnyPolicy,
+    task: str = "walker",
+    episodes: int = STANDARD_TERRAINS,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Score:
+    if not 1 <= episodes <= MAX_TERRAINS:
+        raise SettingsError(f"episodes must be from 1 to {MAX_TERRAINS:,}, not {episodes}.")
+    trials = [(terrain, None) for terrain in range(seed, seed + episodes)]
+    return _as_score(seed, _play_all(policy, task, trials, progress))
+
+
+def robustness(
+    policy: AnyPolicy,
+    task: str,
+    disturbance: Disturbance,
+    terrains: int = 10,
+    progress: Progress | None = None,
+) -> dict[float, Score]:
+    """Scores under each of five strengths of one kind of disturbance, on the same terrains."""
+    strengths = KINDS[disturbance.kind].tried
+    trials = [
+        (terrain, replace(disturbance, strength=strength))
+        for strength, terrain in product(strengths, range(terrains))
+    ]
+    results = _play_all(policy, task, trials, progress)
+    return {
+        strength: _as_score(0, results[index * terrains : (index + 1) * terrains])
+        for index, strength in enumerate(strengths)
+    }
+
+
+def _as_score(first_seed: int, results: list[tuple[float, Outcome]]) -> Score:
+    returns, outcomes = zip(*results, strict=True)
+    return Score(first_seed=first_seed, returns=list(returns), outcomes=list(outcomes))
+
+
+def _play(policy: AnyPolicy, task: str, trial: Trial) -> tuple[float, Outcome]:
+    rollout = Rollout(policy, task, *trial)
+    return sum(row["rewards"] for row in rollout), rollout.outcome
+
+
+def _play_all(
+    policy: AnyPolicy, task: str, trials: Sequence[Trial], progress: Progress | None
+) -> list[tuple[float, Outcome]]:
+    # loky's workers never re-run the main script, which under Streamlit is the page.
+    executor = get_reusable_executor(timeout=60, env={"OPENBLAS_NUM_THREADS": "1"})
+    futures = [executor.submit(_play, policy, task, trial) for trial in trials]
+    try:
+        for done, future in enumerate(as_completed(futures), start=1):
+            future.result()
+            if progress:
+                progress(done / len(futures))
+    finally:
+        for future in futures:
+            future.cancel()
+    return [future.result() for future in futures]

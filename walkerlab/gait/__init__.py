@@ -1,0 +1,1 @@
+"""Pure functions from a recorded episode to measures of its gait."""

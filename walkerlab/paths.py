@@ -1,0 +1,10 @@
+"""Where the app and the shipped examples are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# A wheel carries the checkout's top-level files inside the package.
+HOME = _PACKAGE / "home" if (_PACKAGE / "home").is_dir() else _PACKAGE.parent
+APP = HOME / "app.py"
+EXAMPLES = HOME / "checkpoints" / "examples"

@@ -1,0 +1,40 @@
+"""Writing a file so that a reader, or a crash, sees either the old one or the new."""
+
+import os
+import time
+import uuid
+from pathlib import Path
+
+from pydantic import BaseModel
+
+REPLACE_PATIENCE = 5.0  # seconds
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_record(path: Path, record: BaseModel) -> None:
+    write_atomically(path, record.model_dump_json(indent=1).encode() + b"\n")
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses to replace a file while a reader has it open."""
+    deadline = time.monotonic() + REPLACE_PATIENCE
+    while True:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

@@ -1,0 +1,74 @@
+"""A run's budget, and the schedules that follow it."""
+
+import math
+from typing import Literal
+
+from pydantic import BaseModel
+
+from walkerlab.settings import Settings
+
+RESTART_RATE_SHARE = 0.3  # an extended run's learning rates start again from this share
+
+
+class Counters(BaseModel):
+    steps: int = 0
+    episodes: int = 0
+    seconds: float = 0.0
+
+
+class Plan(BaseModel):
+    """Schedules run from `start` to `end`, counted in `unit`. The clock can only stop a run."""
+
+    unit: Literal["steps", "episodes"]
+    start: int = 0
+    end: int
+    evaluate_every: int
+    clock: tuple[float, float] | None = None  # first and last second of a budget in minutes
+    first_rate_share: float = 1.0
+    first_noise_share: float = 1.0
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Plan":
+        unit, amount = (settings.of_preset() if settings.minutes else settings).budget
+        return cls(
+            unit="steps" if unit == "steps" else "episodes",
+            end=int(amount),
+            evaluate_every=math.ceil(amount / settings.evaluations),
+            clock=(0, 60 * settings.minutes) if settings.minutes else None,
+        )
+
+    def extended(self, settings: Settings, now: Counters, more: Settings) -> "Plan":
+        """A plan for `more`'s budget from here on, whose schedules go on from where they are."""
+        fresh = Plan.of(more)
+        start, rate = getattr(now, fresh.unit), self.rate_share(settings, now)
+        if fresh.unit == self.unit:
+            fresh.evaluate_every = self.evaluate_every
+        fresh.start, fresh.end = start, start + fresh.end
+        fresh.clock = fresh.clock and (now.seconds, now.seconds + fresh.clock[1])
+        fresh.first_rate_share = max(rate, RESTART_RATE_SHARE)
+        fresh.first_noise_share = self.noise_share(settings, now)
+        return fresh
+
+    def progress(self, now: Counters) -> float:
+        """The share of the budget that is spent, from 0 to 1."""
+        return _share(now.seconds, *self.clock) if self.clock else self._scheduled(now)
+
+    def evaluations_due(self, now: Counters) -> int:
+        return int(getattr(now, self.unit) - self.start) // self.evaluate_every
+
+    def rate_share(self, settings: Settings, now: Counters) -> float:
+        return self._toward(self.first_rate_share, settings.final_rate_share, now)
+
+    def noise_share(self, settings: Settings, now: Counters) -> float:
+        last = settings.final_noise_share if settings.noise_schedule == "decaying" else 1.0
+        return self._toward(self.first_noise_share, last, now)
+
+    def _toward(self, first: float, last: float, now: Counters) -> float:
+        return first + (last - first) * self._scheduled(now)
+
+    def _scheduled(self, now: Counters) -> float:
+        return _share(getattr(now, self.unit), self.start, self.end)
+
+
+def _share(value: float, start: float, end: float) -> float:
+    return min(1.0, (value - start) / (end - start))

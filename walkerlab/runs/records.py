@@ -1,0 +1,75 @@
+"""The layout of a run's folder, and the JSON files in it. See docs/runs.md."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from walkerlab.runs.plan import Counters, Plan
+
+FORMAT = 1
+IDENTITY_FILE, CHECKPOINT_FILE, LOCK_FILE = "run.json", "checkpoint.json", "lock"
+ACTORS, STATES, REPLAY, SCORES = "actors", "state", "replay", "scores"
+LOG_COLUMNS = {
+    "episodes": ("episodes", "steps", "seconds", "reward", "length", "outcome"),
+    "progress": (
+        *("episodes", "steps", "seconds"),
+        *("noise_std", "learning_rate", "actor_loss", "critic_loss"),
+    ),
+}
+
+Status = Literal["queued", "running", "finished", "stopped", "interrupted", "diverged", "failed"]
+ACTIVE = ("queued", "running")
+Stem = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]  # never a path that leaves the folder
+
+
+def tensor_file(folder: str, stem: str | int) -> str:
+    return f"{folder}/{stem}.safetensors"
+
+
+class Identity(BaseModel):
+    format: int = FORMAT
+    id: Stem
+    name: str
+    created: datetime
+    colour: int
+    settings: dict[str, Any]
+    versions: dict[str, str]
+
+
+class Evaluation(Counters):
+    """The noiseless actor at one moment, on the first few selection terrains."""
+
+    returns: list[float] = Field(min_length=1)
+    actor: Stem | None  # None once it is neither a snapshot nor a contender
+
+    @property
+    def score(self) -> float:
+        return sum(self.returns) / len(self.returns)
+
+
+class Checkpoint(BaseModel):
+    """The manifest. Replacing it commits the files and the lengths of log that it names."""
+
+    status: Status = "queued"
+    message: str = ""
+    plan: Plan
+    counters: Counters = Counters()
+    sittings: int = 0  # how often training has started; each start draws new terrains
+    evaluations: list[Evaluation] = []
+    evaluation_steps: int = 0
+    evaluation_seconds: float = 0.0
+    best: int | None = None  # indices into `evaluations`
+    snapshots: list[int] = []
+    latest_actor: Stem | None = None
+    state: Stem | None = None
+    replay: list[tuple[int, int]] = []  # each chunk's first row, and the row after its last
+    log_bytes: dict[str, int] = dict.fromkeys(LOG_COLUMNS, 0)
+
+    def actor_files(self) -> set[str]:
+        stems = [self.latest_actor, *(evaluation.actor for evaluation in self.evaluations)]
+        return {tensor_file(ACTORS, stem) for stem in stems if stem}
+
+    def resume_files(self) -> set[str]:
+        chunks = {tensor_file(REPLAY, first) for first, _ in self.replay}
+        return chunks | ({tensor_file(STATES, self.state)} if self.state else set())

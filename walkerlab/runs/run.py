@@ -1,0 +1,153 @@
+"""Reading a run."""
+
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import BaseFileLock, FileLock, Timeout
+from safetensors import SafetensorError
+
+from walkerlab.errors import LabError
+from walkerlab.paths import EXAMPLES
+from walkerlab.policy import Policy
+from walkerlab.runs import records
+from walkerlab.runs.plan import Counters
+from walkerlab.runs.records import ACTIVE, Checkpoint, Evaluation, Identity, Status
+from walkerlab.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run's folder as it was when opened. `Run.open(run.path)` reads it again."""
+
+    path: Path
+    identity: Identity
+    settings: Settings
+    checkpoint: Checkpoint
+
+    @classmethod
+    def open(cls, path: Path) -> "Run":
+        path = path.resolve()
+        with reading(path):
+            stored = json.loads((path / records.IDENTITY_FILE).read_bytes())
+            if stored["format"] > records.FORMAT:
+                raise LabError(f"{path} was made by a newer walkerlab; upgrade to open it.")
+            identity = Identity.model_validate(stored)
+            return cls(path, identity, Settings.stored(identity.settings), _checkpoint(path))
+
+    @property
+    def id(self) -> str:
+        return self.identity.id
+
+    @property
+    def name(self) -> str:
+        return self.identity.name
+
+    @property
+    def status(self) -> Status:
+        return self.checkpoint.status
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ACTIVE
+
+    @property
+    def is_example(self) -> bool:
+        return self.path.parent == EXAMPLES
+
+    @property
+    def has_actor(self) -> bool:
+        return self.checkpoint.latest_actor is not None
+
+    @property
+    def can_resume(self) -> bool:
+        has_state = self.checkpoint.state is not None or not self.has_actor
+        return has_state and not self.is_example
+
+    @property
+    def best(self) -> Evaluation | None:
+        index = self.checkpoint.best
+        return None if index is None else self.checkpoint.evaluations[index]
+
+    @property
+    def snapshots(self) -> list[Evaluation]:
+        return [self.checkpoint.evaluations[index] for index in self.checkpoint.snapshots]
+
+    @property
+    def counters(self) -> Counters:
+        """Steps, episodes and seconds so far: between checkpoints, from the log's last row."""
+        if self.status != "running" or not (rows := self._log_bytes("progress").splitlines()[1:]):
+            return self.checkpoint.counters
+        episodes, steps, seconds = rows[-1].split(b",")[:3]
+        return Counters(episodes=int(episodes), steps=int(steps), seconds=float(seconds))
+
+    def actor_digest(self, actor: str | int = "best") -> str:
+        """`actor` is "best", "latest", or the step count of a snapshot."""
+        latest = self.checkpoint.latest_actor
+        if latest is None:
+            raise LabError(f"{self.name} has not saved an actor yet.")
+        known: dict[str, str | None] = {"best": self.best.actor if self.best else latest}
+        known |= {"latest": latest} | {str(shot.steps): shot.actor for shot in self.snapshots}
+        if not (digest := known.get(str(actor))):
+            raise LabError(f"actor must be one of {', '.join(known)}, not {actor}.")
+        return digest
+
+    def policy(self, actor: str | int = "best") -> Policy:
+        file = records.tensor_file(records.ACTORS, self.actor_digest(actor))
+        with reading(self.path):
+            return Policy.from_bytes((self.path / file).read_bytes())
+
+    def log(self, name: str = "episodes") -> "pd.DataFrame":
+        """The "episodes" log, a row per training episode, or the "progress" log."""
+        import pandas as pd  # slow to import, and training never needs it
+
+        columns = records.LOG_COLUMNS[name]
+        types = {"episodes": int, "steps": int, "length": int, "outcome": str}
+        with reading(self.path):
+            data = self._log_bytes(name) or ",".join(columns).encode()
+            return pd.read_csv(io.BytesIO(data), dtype={c: types.get(c, float) for c in columns})
+
+    def _log_bytes(self, name: str) -> bytes:
+        with reading(self.path):
+            data = (self.path / f"{name}.csv").read_bytes()
+        if self.status == "running":
+            return data[: data.rfind(b"\n") + 1]
+        return data[: self.checkpoint.log_bytes[name]]
+
+
+def lock_of(path: Path) -> BaseFileLock:
+    """Held for as long as a run is queued or training. The system frees it if the holder dies."""
+    return FileLock(path / records.LOCK_FILE, thread_local=False)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
+        cause = str(error).splitlines()[0]
+        raise LabError(f"{path} is damaged or is not a run: {cause}") from error
+
+
+def _checkpoint(path: Path) -> Checkpoint:
+    def read() -> Checkpoint:
+        return Checkpoint.model_validate_json((path / records.CHECKPOINT_FILE).read_bytes())
+
+    checkpoint = read()
+    if checkpoint.status not in ACTIVE:
+        return checkpoint
+    try:
+        with lock_of(path).acquire(timeout=0):
+            checkpoint = read()  # it may have ended since the first look
+    except Timeout:
+        return checkpoint
+    if checkpoint.status in ACTIVE:
+        checkpoint.status = "interrupted"
+    return checkpoint

@@ -1,0 +1,311 @@
+"""Every setting with its limits and help. Widgets, flags and the reference are made from these."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_serializer
+
+from walkerlab.errors import SettingsError
+from walkerlab.presets import PRESETS
+
+BUDGETS = ("steps", "episodes", "minutes")
+
+
+@dataclass(frozen=True)
+class About:
+    """How a setting is shown, and which values of other settings give it an effect."""
+
+    group: str
+    label: str
+    help: str
+    low: float | None = None
+    high: float | None = None
+    needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+def _setting(default: Any, *about: Any, **needs: tuple[str, ...]) -> Any:
+    shown = About(*about, needs=needs)  # type: ignore[misc]
+    info: Any = Field(default, ge=shown.low, le=shown.high)
+    info.metadata.append(shown)
+    return info
+
+
+PPO, TD3, SAC = ("ppo",), ("td3",), ("sac",)
+DETERMINISTIC = ("ddpg", "td3")
+OFF_POLICY = DETERMINISTIC + SAC
+CHOSEN_NOISE = PPO + DETERMINISTIC
+
+
+class Settings(BaseModel):
+    """A run's settings: the preset's values, overridden by the keywords given."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    # fmt: off
+    task: Literal["walker"] = _setting(
+        "walker", "Run", "Task", "The robot and its course.")
+    algo: Literal["ppo", "ddpg", "td3", "sac"] = _setting(
+        "ppo", "Run", "Algorithm", "The learning algorithm.")
+    preset: Literal["quick", "paper"] = _setting(
+        "quick", "Run", "Preset", "Where every setting that you leave alone comes from.")
+    seed: int = _setting(
+        0, "Run", "Seed", "Fixes the first weights, the noise and the terrains.", 0, 2**31 - 1)
+
+    steps: int | None = _setting(
+        None, "Budget", "Steps", "Train for this many simulator steps of 0.02 s.", 1, 10**10)
+    episodes: int | None = _setting(
+        None, "Budget", "Episodes", "Train until this many episodes have ended.", 1, 10**8)
+    minutes: float | None = _setting(
+        None, "Budget", "Minutes",
+        "Train for this long. Schedules keep the preset's length, then hold.", 0.001, 100_000)
+
+    noise_std: float = _setting(
+        0.5, "Noise", "Noise standard deviation",
+        "Size of the noise added to each action, which runs from -1 to 1.", 0.01, 2,
+        algo=CHOSEN_NOISE)
+    noise_schedule: Literal["fixed", "decaying", "learned"] = _setting(
+        "fixed", "Noise", "Noise schedule",
+        "Hold the noise, shrink it steadily, or let PPO learn it from that start.",
+        algo=CHOSEN_NOISE)
+    final_noise_share: float = _setting(
+        0.3, "Noise", "Final noise share", "Decaying noise ends at this share of its start.",
+        0.01, 1, algo=CHOSEN_NOISE, noise_schedule=("decaying",))
+    noise_type: Literal["gaussian", "ou"] = _setting(
+        "gaussian", "Noise", "Noise type",
+        "Gaussian noise is new at each decision; Ornstein-Uhlenbeck (ou) noise drifts.",
+        algo=DETERMINISTIC)
+    ou_theta: float = _setting(
+        0.15, "Noise", "Pull θ", "Share of the drifting noise that is forgotten at each decision.",
+        0.001, 1, algo=DETERMINISTIC, noise_type=("ou",))
+    target_entropy: float = _setting(
+        -1.0, "Noise", "Target entropy",
+        "SAC tunes its noise toward this entropy, in nats per motor.", -5, 0.6, algo=SAC)
+    initial_temperature: float = _setting(
+        0.1, "Noise", "First temperature α", "The reward for a nat of entropy, before tuning.",
+        0.00001, 10, algo=SAC)
+
+    envs: int = _setting(
+        1, "Simulation", "Robots", "Robots simulated side by side.", 1, 1024)
+    action_repeat: int = _setting(
+        1, "Simulation", "Action repeat", "Simulator steps for which a decision is held.", 1, 16)
+    episode_cap: int = _setting(
+        1600, "Simulation", "Episode cap", "Steps after which a training episode is cut short.",
+        10, 1600)
+    patience: int = _setting(
+        0, "Simulation", "Patience",
+        "Cut a training episode after this many steps without headway; 0 never does.", 0, 1600)
+
+    effort_weight: float = _setting(
+        1.0, "Reward", "Effort weight", "Multiplies the cost of torque. The task's is 1.", 0, 20)
+    posture_weight: float = _setting(
+        1.0, "Reward", "Posture weight", "Multiplies the cost of tilting. The task's is 1.", 0, 20)
+    fall_penalty: float = _setting(
+        100.0, "Reward", "Fall penalty", "What a fall costs the learner. The task's is 100.",
+        0, 1000)
+    alternation_weight: float = _setting(
+        0.0, "Reward", "Alternation weight",
+        "Reward per radian for swinging the rear leg past the other. The task's is 0.", 0, 20)
+    reward_scale: float = _setting(
+        1.0, "Reward", "Reward scale", "Multiplies all that the learner is paid.", 0.001, 100)
+
+    actor_layers: int = _setting(
+        2, "Networks", "Actor layers", "Hidden layers of the network that acts.", 1, 8)
+    actor_width: int = _setting(
+        64, "Networks", "Actor width", "Units in each of the actor's hidden layers.", 4, 2048)
+    critic_layers: int = _setting(
+        2, "Networks", "Critic layers", "Hidden layers of the network that predicts reward.", 1, 8)
+    critic_width: int = _setting(
+        64, "Networks", "Critic width", "Units in each of the critic's hidden layers.", 4, 2048)
+    layer_norm: bool = _setting(
+        False, "Networks", "Layer normalisation", "Normalise the critic's hidden layers.")
+    normalise_observations: bool = _setting(
+        True, "Networks", "Normalise observations", "Scale each input by its running statistics.")
+
+    discount: float = _setting(
+        0.99, "Learning", "Discount γ", "Worth of a reward that comes one decision later.",
+        0, 0.9999)
+    learning_rate: float = _setting(
+        3e-4, "Learning", "Actor learning rate", "Adam's first step size for the actor.", 1e-6, 1)
+    critic_learning_rate: float = _setting(
+        3e-4, "Learning", "Critic learning rate", "Adam's first step size for the critic.", 1e-6, 1)
+    final_rate_share: float = _setting(
+        1.0, "Learning", "Final rate share", "Both rates fall steadily to this share.", 0.01, 1)
+    batch_size: int = _setting(
+        256, "Learning", "Batch size", "Decisions in each gradient step.", 2, 16_384)
+    rollout_steps: int = _setting(
+        1, "Learning", "Roll-out steps", "Decisions by each robot between training phases.",
+        1, 8192)
+    weight_decay: float = _setting(
+        0.0, "Learning", "Critic weight decay", "Shrinks the critic's weights, as AdamW does.",
+        0, 1)
+    averaging: float = _setting(
+        0.0, "Learning", "Actor averaging",
+        "Save a moving average of the actor that keeps this share at each phase; 0 is off.",
+        0, 0.9999)
+    epochs: int = _setting(
+        10, "Learning", "Epochs", "Passes over each roll-out.", 1, 100, algo=PPO)
+    clip: float = _setting(
+        0.2, "Learning", "Clip ε", "How far an action's probability ratio may profit from 1.",
+        0.01, 1, algo=PPO)
+    gae_lambda: float = _setting(
+        0.95, "Learning", "GAE λ", "0 trusts the critic alone; 1 the rewards alone.", 0, 1,
+        algo=PPO)
+    training_steps: int = _setting(
+        1, "Learning", "Training steps K", "Gradient steps in each training phase.", 1, 10_000,
+        algo=OFF_POLICY)
+    warmup_steps: int = _setting(
+        5000, "Learning", "Warm-up steps", "Simulator steps of random actions before learning.",
+        0, 10**7, algo=OFF_POLICY)
+    replay_size: int = _setting(
+        1_000_000, "Learning", "Replay size", "Decisions that the replay buffer remembers.",
+        1000, 5_000_000, algo=OFF_POLICY)
+    n_step: int = _setting(
+        1, "Learning", "n-step return", "Decisions of real reward before the critic's estimate.",
+        1, 20, algo=OFF_POLICY)
+    tau: float = _setting(
+        0.005, "Learning", "Target rate τ", "Share by which target networks follow at an update.",
+        0.0001, 1, algo=OFF_POLICY)
+    twin_critics: bool = _setting(
+        False, "TD3's changes", "Twin critics", "Learn two critics and believe the lower.",
+        algo=TD3)
+    policy_delay: int = _setting(
+        1, "TD3's changes", "Policy delay", "Critic updates for each actor update. DDPG's is 1.",
+        1, 16, algo=TD3)
+    target_noise: float = _setting(
+        0.0, "TD3's changes", "Target smoothing", "Noise on the target's action. DDPG's is 0.",
+        0, 1, algo=TD3)
+
+    evaluations: int = _setting(
+        12, "Machine", "Evaluations", "Noiseless checks of the actor across the budget.", 1, 1000)
+    selection_terrains: int = _setting(
+        64, "Machine", "Selection terrains", "Terrains on which the best actor is confirmed.",
+        4, 1024)
+    device: Literal["auto", "cpu", "cuda", "mps"] = _setting(
+        "auto", "Machine", "Device", "auto takes a GPU only for networks large enough to gain.")
+    torch_threads: int = _setting(
+        1, "Machine", "Torch threads", "More than 1 helps large networks only.", 1, 64)
+    # fmt: on
+
+    def __init__(self, **given: Any) -> None:
+        given = {name: _tidy(name, value) for name, value in given.items() if value is not None}
+        chosen = _checked(given)
+        values = _preset_values(chosen.preset, chosen.algo)
+        budgets = [name for name in BUDGETS if name in given]
+        if len(budgets) > 1:
+            raise SettingsError(f"Give one budget, not {' and '.join(budgets)}.")
+        if budgets:
+            values = {name: value for name, value in values.items() if name not in BUDGETS}
+        super().__init__(**values | given)
+        self._refuse_ignored(given)
+        self._refuse_conflicts()
+
+    @classmethod
+    def stored(cls, values: Mapping[str, Any]) -> "Settings":
+        """Settings as a run saved them: today's presets must not fill any gap."""
+        return _checked(values)
+
+    def uses(self, name: str) -> bool:
+        """Whether the setting has any effect on this run."""
+        return getattr(self, name) is not None and self._unmet_need(name) is None
+
+    @model_serializer
+    def used(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ABOUT if self.uses(name)}
+
+    def changed(self, **changes: Any) -> "Settings":
+        """A copy with changes, less the settings that those changes leave without effect."""
+        trial = self.model_copy(
+            update=(dict.fromkeys(BUDGETS) if changes.keys() & BUDGETS else {}) | changes
+        )
+        return Settings(**{k: v for k, v in self.used().items() if trial.uses(k)} | changes)
+
+    def of_preset(self) -> "Settings":
+        return Settings(task=self.task, algo=self.algo, preset=self.preset)
+
+    @property
+    def budget(self) -> tuple[str, float]:
+        return next((unit, getattr(self, unit)) for unit in BUDGETS if self.uses(unit))
+
+    def _unmet_need(self, name: str) -> str | None:
+        needs = ABOUT[name].needs
+        return next((other for other in needs if getattr(self, other) not in needs[other]), None)
+
+    def _refuse_ignored(self, given: Mapping[str, Any]) -> None:
+        for name in given:
+            if other := self._unmet_need(name):
+                raise SettingsError(
+                    f"{name} has no effect when {other} is {getattr(self, other)}: "
+                    f"it needs {other} to be {_either(ABOUT[name].needs[other])}."
+                )
+
+    def _refuse_conflicts(self) -> None:
+        if self.noise_schedule == "learned" and self.algo != "ppo":
+            raise SettingsError(
+                f"noise_schedule must be fixed or decaying for {self.algo}: only ppo learns it."
+            )
+        rollout = self.envs * self.rollout_steps
+        if self.algo == "ppo" and not self.batch_size <= rollout <= 2**20:
+            raise SettingsError(
+                f"envs × rollout_steps must be from batch_size ({self.batch_size:,}) "
+                f"to {2**20:,}, not {rollout:,}."
+            )
+
+
+ABOUT: dict[str, About] = {
+    name: next(item for item in info.metadata if isinstance(item, About))
+    for name, info in Settings.model_fields.items()
+}
+
+
+def choices(name: str) -> tuple[str, ...]:
+    """The values of a setting that is one of a few words; otherwise empty."""
+    annotation = Settings.model_fields[name].annotation
+    return get_args(annotation) if get_origin(annotation) is Literal else ()
+
+
+def value_type(name: str) -> type:
+    annotation: Any = Settings.model_fields[name].annotation
+    return str if choices(name) else (get_args(annotation) or (annotation,))[0]
+
+
+def allowed(name: str) -> str:
+    """A setting's range, in words."""
+    if choices(name):
+        return _either(choices(name))
+    if value_type(name) is bool:
+        return "true or false"
+    kind = "whole number" if value_type(name) is int else "number"
+    return f"a {kind} from {ABOUT[name].low:,} to {ABOUT[name].high:,}"
+
+
+def _either(words: tuple[str, ...]) -> str:
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _tidy(name: str, value: Any) -> Any:
+    is_word = name in ABOUT and choices(name) and isinstance(value, str)
+    return value.strip().lower() if is_word else value
+
+
+def _preset_values(preset: str, algo: str) -> dict[str, Any]:
+    if algo not in PRESETS[preset]:
+        raise SettingsError(
+            f"algo must be {_either(tuple(PRESETS[preset]))} with the {preset} preset, not {algo}."
+        )
+    return PRESETS[preset][algo]
+
+
+def _checked(values: Mapping[str, Any]) -> Settings:
+    """Each value checked alone, with plain defaults for the rest."""
+    settings = Settings.__new__(Settings)
+    try:
+        BaseModel.__init__(settings, **values)
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        if name in ABOUT:
+            raise SettingsError(f"{name} must be {allowed(name)}, not {values[name]!r}.") from None
+        nearest = difflib.get_close_matches(name, ABOUT, n=1, cutoff=0)[0]
+        raise SettingsError(f"There is no setting {name!r}; did you mean {nearest}?") from None
+    return settings

@@ -1,0 +1,13 @@
+"""The robots and their courses."""
+
+from walkerlab.errors import SettingsError
+from walkerlab.tasks.task import Task
+from walkerlab.tasks.walker import Walker
+
+TASKS: dict[str, Task] = {"walker": Walker()}
+
+
+def get_task(name: str) -> Task:
+    if name not in TASKS:
+        raise SettingsError(f"task must be {' or '.join(TASKS)}, not {name!r}.")
+    return TASKS[name]

@@ -1,0 +1,68 @@
+"""How long a run will take."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from walkerlab.runs.run import Run
+from walkerlab.settings import Settings
+
+# Rough costs in seconds on two laptop-class cores. The user's own runs then correct them.
+SIMULATOR_STEP = 1 / 36_000
+POOL_CALL = 1e-4
+NETWORK_CALL = 8e-5
+WEIGHT_TIMES_SAMPLE = 2.5e-11
+WEIGHT_UPDATE = 1.5e-9
+EVALUATION = 0.35
+TYPICAL_EPISODE_STEPS = 900
+
+
+def expected_seconds(settings: Settings, earlier: Sequence[Run] = ()) -> float:
+    """Scaled by how this machine's latest runs compared with their own estimates."""
+    if settings.minutes:
+        return 60 * settings.minutes
+    length = min(TYPICAL_EPISODE_STEPS, settings.episode_cap)
+    steps = settings.steps or (settings.episodes or 0) * length
+    timed = [run for run in earlier if not run.is_example and run.checkpoint.counters.seconds > 10]
+    ratios = [
+        done.seconds / _modelled(run.settings, done.steps, len(run.checkpoint.evaluations))
+        for run in timed[:5]
+        if (done := run.checkpoint.counters).steps
+    ]
+    return _modelled(settings, steps, settings.evaluations) * median(ratios or [1.0])
+
+
+def seconds_left(run: Run) -> float:
+    """From the run's own pace once it has one."""
+    plan, now = run.checkpoint.plan, run.counters
+    if plan.clock:
+        return max(0.0, plan.clock[1] - now.seconds)
+    done = getattr(now, plan.unit)
+    if now.seconds < 3 or not done:
+        return expected_seconds(run.settings) * (1 - plan.progress(now))
+    return max(0.0, now.seconds * (plan.end - done) / done)
+
+
+def in_words(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds)) if seconds < 20 else 5 * round(seconds / 5)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
+
+
+def _modelled(s: Settings, steps: float, evaluations: int) -> float:
+    actor = 30 * s.actor_width + (s.actor_layers - 1) * s.actor_width**2
+    critic = 30 * s.critic_width + (s.critic_layers - 1) * s.critic_width**2
+    pool_decisions = steps / s.action_repeat / s.envs
+    work: float
+    if s.algo == "ppo":
+        updates = pool_decisions * s.envs * s.epochs / s.batch_size
+        passes, work = 6, 3 * (actor + critic)
+    else:
+        critic *= 2 if s.twin_critics or s.algo == "sac" else 1
+        updates = pool_decisions * s.training_steps / s.rollout_steps
+        passes, work = 12, actor + 4 * critic + (3 * actor + 2 * critic) / s.policy_delay
+    arithmetic = work * s.batch_size * WEIGHT_TIMES_SAMPLE / min(s.torch_threads, 2)
+    learning = updates * (passes * NETWORK_CALL + arithmetic + (actor + critic) * WEIGHT_UPDATE)
+    acting = pool_decisions * (NETWORK_CALL + actor * max(s.envs, 8) * WEIGHT_TIMES_SAMPLE)
+    simulating = steps * SIMULATOR_STEP + pool_decisions * s.action_repeat * POOL_CALL
+    both = learning + simulating if s.algo == "ppo" else max(learning, learning / 2 + simulating)
+    return acting + both + evaluations * EVALUATION

@@ -1,0 +1,91 @@
+"""Starting and resuming runs. Checks come first, and torch is imported only once they pass."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+
+from walkerlab.errors import LabError
+from walkerlab.runs.records import Checkpoint
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Folder, RunLike, Store
+from walkerlab.runs.writer import RunWriter
+from walkerlab.settings import Settings
+
+
+def train(
+    settings: Settings | None = None, name: str | None = None, *, runs_dir: Folder = None
+) -> Run:
+    """Train a new run to the end of its budget. Ctrl+C saves it first."""
+    return carry_out(claim_new(Store(runs_dir), settings or Settings(), name))
+
+
+def resume(
+    run: RunLike,
+    *,
+    steps: int | None = None,
+    episodes: int | None = None,
+    minutes: float | None = None,
+    runs_dir: Folder = None,
+) -> Run:
+    """Go on toward the run's budget or, given one, for that much more."""
+    found = Store(runs_dir).find(run)
+    return carry_out(claim_again(found, steps=steps, episodes=episodes, minutes=minutes))
+
+
+def claim_new(store: Store, settings: Settings, name: str | None) -> RunWriter:
+    if settings.device in ("cuda", "mps"):
+        from walkerlab.agents.device import choose_device
+
+        choose_device(settings)  # refuses one that this machine lacks
+    return store.create(settings, name)
+
+
+def claim_again(run: Run, **budget: float | None) -> RunWriter:
+    if not run.can_resume:
+        raise LabError(f"{run.name} holds only logs and actors, so it cannot resume.")
+    budget = {unit: amount for unit, amount in budget.items() if amount is not None}
+    more = run.settings.changed(**budget) if budget else None
+    writer = RunWriter(run.path)
+    saved = writer.committed
+    if more is None and saved.status == "finished":
+        writer.close()
+        raise LabError(f"{run.name} has finished. Say how many more steps, episodes or minutes.")
+    plan = saved.plan.extended(run.settings, saved.counters, more) if more else saved.plan
+    writer.mark("queued", plan=plan)
+    return writer
+
+
+def carry_out(
+    writer: RunWriter,
+    stop: threading.Event | None = None,
+    observer: Callable[[Checkpoint], None] | None = None,
+) -> Run:
+    """Train a claimed run in this thread until its budget is spent or `stop` is set."""
+    stop = stop or threading.Event()
+    with closing(writer), _interrupt_sets(stop):
+        from walkerlab.training.loop import run_to_end
+
+        run_to_end(writer, stop, observer)
+    return Run.open(writer.path)
+
+
+@contextmanager
+def _interrupt_sets(stop: threading.Event) -> Iterator[None]:
+    """Hold Ctrl+C back until the loop has saved, so that it never lands inside an update."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        stop.set()
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupted.is_set():
+        raise KeyboardInterrupt

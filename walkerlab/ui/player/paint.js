@@ -1,0 +1,158 @@
+// Painting one frame. Every number comes ready-made from walkerlab/views/replay.py.
+
+const TRAIL_FRAMES = 75;
+const GUTTER = 52; // pixels left of a plot, for its numbers
+const TITLE = 20; // pixels above it
+
+// A cleared context that draws in CSS pixels.
+function begin(canvas, font) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  const pen = canvas.getContext("2d");
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { font: `15px ${font}`, lineJoin: "round", textBaseline: "middle" });
+  return { pen, width, height };
+}
+
+function trace(pen, points) {
+  pen.beginPath();
+  for (const [x, y] of points) pen.lineTo(x, y);
+}
+
+function line(pen, points, colour, width, dash = []) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+  pen.setLineDash(dash);
+  trace(pen, points);
+  pen.stroke();
+}
+
+function write(pen, text, x, y, colour, align = "left") {
+  Object.assign(pen, { fillStyle: colour, textAlign: align });
+  pen.fillText(text, x, y);
+}
+
+function paintScene(canvas, { scene, overlays }, frame, shown, caption, font) {
+  const { pen, width, height } = begin(canvas, font);
+  const { paints, walkers } = scene;
+  const [x, y, viewWidth, viewHeight] = scene.camera[frame];
+  const zoom = Math.min(width / viewWidth, height / viewHeight);
+  pen.fillStyle = paints.sky;
+  pen.fillRect(0, 0, width, height);
+
+  pen.save();
+  pen.transform(zoom, 0, 0, -zoom, width / 2 - x * zoom, height / 2 + y * zoom);
+  pen.fillStyle = paints.ground;
+  for (const polygon of scene.ground) {
+    trace(pen, polygon);
+    pen.fill();
+  }
+  Object.assign(pen, { strokeStyle: paints.ink, lineWidth: 1 / zoom });
+  pen.globalAlpha = walkers.length > 1 ? 0.8 : 1;
+  for (const walker of walkers) {
+    walker.poses[frame].forEach(([partX, partY, angle], part) => {
+      pen.save();
+      pen.translate(partX, partY);
+      pen.rotate(angle);
+      pen.fillStyle = walker.fills[part];
+      trace(pen, walker.outlines[part]);
+      pen.closePath();
+      pen.fill();
+      pen.stroke();
+      pen.restore();
+    });
+  }
+  if (overlays) paintOverlays(pen, overlays, frame, shown, paints, 1 / zoom);
+  pen.restore();
+
+  for (const [postX, postY, label] of scene.posts) {
+    const [across, down] = [width / 2 + (postX - x) * zoom, height / 2 - (postY - y) * zoom];
+    if (across < -30 || across > width + 30) continue;
+    line(pen, [[across, down], [across, down + 8]], paints.ink, 1.5);
+    write(pen, label, across, down + 18, paints.ink, "center");
+  }
+  walkers.forEach(({ label, colour }, row) => {
+    if (!label) return;
+    pen.fillStyle = colour;
+    pen.fillRect(12, 10 + 20 * row, 14, 14);
+    write(pen, label, 32, 17 + 20 * row, paints.ink);
+  });
+  write(pen, caption, 12, 17, paints.ink);
+  write(pen, scene.notice, width - 12, 17, paints.alert, "right");
+  write(pen, `${((frame + 1) * scene.dt).toFixed(2)} s`, width - 12, height - 14, paints.ink, "right");
+}
+
+function paintOverlays(pen, overlays, frame, shown, paints, pixel) {
+  if (shown("lidar")) {
+    for (const end of overlays.lidar[frame]) line(pen, [overlays.hull[frame], end], paints.alert, pixel);
+  }
+  for (const { points, colour } of shown("trails") ? overlays.trails : []) {
+    line(pen, points.slice(Math.max(0, frame - TRAIL_FRAMES), frame + 1), colour, 2.5 * pixel);
+  }
+  for (const { points, down, colour } of shown("contacts") ? overlays.feet : []) {
+    if (!down[frame]) continue;
+    Object.assign(pen, { fillStyle: colour, strokeStyle: paints.ink, lineWidth: 2 * pixel });
+    pen.beginPath();
+    pen.arc(...points[frame], 8 * pixel, 0, 2 * Math.PI);
+    pen.fill();
+    pen.stroke();
+  }
+  for (const { points, radius, sweep, colour } of shown("torques") ? overlays.torques : []) {
+    pen.beginPath();
+    pen.arc(...points[frame], radius, 0, sweep[frame], sweep[frame] < 0);
+    for (const [strokeStyle, pixels] of [[paints.ink, 7], [colour, 4]]) {
+      Object.assign(pen, { strokeStyle, lineWidth: pixels * pixel }).stroke();
+    }
+  }
+  if (overlays.push[frame]) line(pen, overlays.push[frame], paints.alert, 6 * pixel);
+}
+
+// The frame of a plot, its title and the shared cursor. `paint` draws what lies inside.
+function paintPanel(canvas, title, view, paint) {
+  const { pen, width, height } = begin(canvas, view.font);
+  const across = (frame) => GUTTER + ((frame - view.first) / view.span) * (width - GUTTER);
+  write(pen, title, GUTTER, TITLE / 2, view.ink);
+  pen.fillStyle = "#8881";
+  pen.fillRect(GUTTER, TITLE, width - GUTTER, height - TITLE - 4);
+  paint(pen, across, width, height - 4);
+  line(pen, [[across(view.frame), TITLE], [across(view.frame), height]], view.ink, 2);
+  canvas.dataset.cursor = view.frame;
+}
+
+function paintPlot(canvas, plot, view) {
+  paintPanel(canvas, plot.title, view, (pen, across, width, bottom) => {
+    const [low, high] = plot.extent;
+    const down = (value) => bottom - 5 - ((value - low) / (high - low)) * (bottom - TITLE - 10);
+    for (const limit of plot.limits) {
+      line(pen, [[GUTTER, down(limit)], [width, down(limit)]], "#8888", 1);
+      write(pen, limit, GUTTER - 8, down(limit), view.ink, "right");
+    }
+    let right = width;
+    for (const { values, colour, dashed, label } of plot.lines.toReversed()) {
+      const visible = values.slice(view.first, view.first + view.span + 1);
+      const points = visible.map((value, offset) => [across(view.first + offset), down(value)]);
+      line(pen, points, colour, dashed ? 1.2 : 2.2, dashed ? [4, 3] : []);
+      if (dashed || view.frame >= values.length) continue;
+      write(pen, `${label} ${values[view.frame].toFixed(2)}`, right, TITLE / 2, colour, "right");
+      right -= label ? 130 : 70;
+    }
+  });
+}
+
+function paintFootfalls(canvas, rows, view) {
+  paintPanel(canvas, "Footfalls", view, (pen, across, width, bottom) => {
+    const height = (bottom - TITLE) / rows.length;
+    rows.forEach(({ spans, colour, label }, row) => {
+      const top = TITLE + row * height;
+      write(pen, label, GUTTER - 8, top + height / 2, view.ink, "right");
+      pen.fillStyle = colour;
+      for (const [landed, lifted] of spans) {
+        const [from, to] = [Math.max(GUTTER, across(landed - 0.5)), across(lifted - 0.5)];
+        if (from < to && from < width) pen.fillRect(from, top + 1, to - from, height - 2);
+      }
+    });
+    const seconds = [view.first, view.first + view.span].map((frame) => (frame * view.dt).toFixed(0));
+    write(pen, `${seconds[0]} to ${seconds[1]} s`, width, TITLE / 2, view.ink, "right");
+  });
+}

@@ -1,0 +1,36 @@
+"""Scoring on request."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from walkerlab.evaluation.scoring import STANDARD_TERRAINS, Score, evaluate, kept_score
+from walkerlab.runs.run import Run
+
+MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen Gymnasium terrains, no noise."
+
+
+def score_metric(run: Run, actor: str | int) -> None:
+    # An example's folder is read-only, so a score of one of its snapshots is kept here.
+    key = f"score-{run.actor_digest(actor)}"
+    if score := kept_score(run, actor) or st.session_state.get(key):
+        shown = f"{score.mean:.1f} ± {score.std:.1f}"
+        st.metric(f"Score: {score.tally}", shown, help=MEANING)
+    elif st.button(f"Score over {STANDARD_TERRAINS} terrains", help=MEANING):
+        st.session_state[key] = _scored(run, actor)
+        st.rerun()
+
+
+def score_button(runs: Sequence[Run]) -> None:
+    missing = [run for run in runs if run.has_actor and not run.is_active and not kept_score(run)]
+    if missing and st.button(f"Score over {STANDARD_TERRAINS} terrains", help=MEANING):
+        for run in missing:
+            _scored(run, "best")
+        st.rerun()
+
+
+def _scored(run: Run, actor: str | int) -> Score:
+    bar = st.progress(0.0, "Walking the terrains")
+    score = evaluate(run, actor=actor, progress=lambda x: bar.progress(x, "Walking the terrains"))
+    bar.empty()
+    return score

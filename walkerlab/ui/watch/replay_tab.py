@@ -1,0 +1,26 @@
+"""The replay, and where its reward came from."""
+
+import streamlit as st
+
+from walkerlab.ui import cached, player
+from walkerlab.ui.layout import chart
+from walkerlab.ui.watch.episode_tab import torque_note
+from walkerlab.views.episode_charts import reward_so_far, reward_totals
+
+MEANINGS = {
+    "progress": "Paid for distance moved forward.",
+    "posture": "Charged as the hull tilts, and repaid as it levels.",
+    "effort": "Charged for each commanded torque limit.",
+    "fall": "Charged once, if the hull touches the ground.",
+}
+
+
+def show(take: cached.Take) -> None:
+    player.replay(cached.replay([(take, "", None)]), key="replay")
+    st.caption(torque_note(take.episode))
+    st.subheader("Where the reward came from")
+    with st.grid(5, min_column_width=130):
+        for part, total in reward_totals(take.episode).items():
+            st.metric(part.capitalize(), f"{total:+.2f}", help=MEANINGS[part], border=True)
+        st.metric("Their sum", f"{take.episode.total_reward:.2f}", border=True)
+    chart(reward_so_far(take.episode), "Each part of the reward, summed over time")

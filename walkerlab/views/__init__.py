@@ -1,0 +1,1 @@
+"""Charts, tables and animations, made from runs and recorded episodes."""

@@ -1,0 +1,98 @@
+"""A gait over its stride cycle, and how a policy stands up to disturbance."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from walkerlab.episode import Array, Episode, Joint
+from walkerlab.evaluation.disturbance import KINDS
+from walkerlab.evaluation.scoring import Score
+from walkerlab.gait.strides import over_cycle
+from walkerlab.views.episode_charts import UNITS, Quantity
+from walkerlab.views.figure import Figure, colour_scale, marks, spec_of, spoken
+from walkerlab.views.palette import LEG_COLOURS
+
+HEIGHT = 250
+
+
+def joint_pairs(episode: Episode) -> dict[str, dict[int, Joint]]:
+    """Like joints of the two legs, such as both hips, each with its column in the arrays."""
+    pairs: dict[str, dict[int, Joint]] = {}
+    for index, joint in enumerate(episode.setup.robot.joints):
+        pairs.setdefault(spoken(joint.name.rpartition("_")[0] or joint.name), {})[index] = joint
+    return pairs
+
+
+def stride_cycle(episode: Episode, bounds: Array, pair: str, quantity: Quantity) -> Figure:
+    joints = joint_pairs(episode)[pair]
+    cycles = over_cycle(episode.torques if quantity == "torque" else episode.angles, bounds)
+    mean, sd, percent = cycles.mean(0), cycles.std(0), np.linspace(0, 100, cycles.shape[1])
+    columns = {"mean": mean, "low": mean - sd, "high": mean + sd}
+    title = f"{pair} {quantity} ({UNITS[quantity]})"
+    base = marks("cycle").encode(alt.X("percent:Q", title="Stride (%)"), _by_joint(joints))
+    scale = alt.Scale(zero=False)
+    chart = alt.layer(
+        base.mark_area(opacity=0.2).encode(alt.Y("low:Q", title=title, scale=scale), y2="high:Q"),
+        base.mark_line(size=3).encode(alt.Y("mean:Q", title=title, scale=scale)),
+    )
+    table = _per_joint(joints, columns, percent=percent)
+    return Figure(spec_of(chart.properties(height=HEIGHT)), {"cycle": table})
+
+
+def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
+    joints, frames = joint_pairs(episode)[pair], np.arange(bounds[0], bounds[-1])
+    columns = {"angle": episode.angles[frames], "speed": episode.speeds[frames]}
+    chart = (
+        marks("portrait")
+        .mark_line(size=1, opacity=0.6)
+        .encode(
+            alt.X("angle:Q", title=f"{pair} angle (rad)", scale=alt.Scale(zero=False)),
+            alt.Y("speed:Q", title=f"{pair} speed (rad/s)"),
+            _by_joint(joints),
+            order="frame:Q",
+        )
+    )
+    table = _per_joint(joints, columns, frame=frames)
+    return Figure(spec_of(chart.properties(height=HEIGHT)), {"portrait": table})
+
+
+def robustness_curve(scores: dict[float, Score], kind: str, colour: str) -> Figure:
+    table = pd.DataFrame(
+        [
+            (strength, score.outcomes.count("finished") / len(score.outcomes), score.tally)
+            for strength, score in scores.items()
+        ],
+        columns=["strength", "finished", "outcomes"],
+    )
+    chart = (
+        marks("robustness")
+        .mark_line(size=3, color=colour, point=alt.OverlayMarkDef(size=120, color=colour))
+        .encode(
+            alt.X("strength:Q", title=KINDS[kind].strength, axis=alt.Axis(values=list(scores))),
+            alt.Y(
+                "finished:Q",
+                title="Courses finished",
+                axis=alt.Axis(format="%", tickCount=5),
+                scale=alt.Scale(domain=[0, 1]),
+            ),
+            tooltip=["strength:Q", "outcomes:N"],
+        )
+        .properties(height=300, title="Altered conditions: not a standard score")
+    )
+    return Figure(spec_of(chart), {"robustness": table})
+
+
+def _by_joint(joints: dict[int, Joint]) -> alt.Color:
+    colours = {spoken(joint.name): LEG_COLOURS[joint.leg] for joint in joints.values()}
+    return alt.Color("joint:N", scale=colour_scale(colours), legend=alt.Legend(symbolOpacity=1))
+
+
+def _per_joint(joints: dict[int, Joint], columns: dict[str, Array], **shared: Any) -> pd.DataFrame:
+    return pd.concat(
+        pd.DataFrame({name: values[:, index] for name, values in columns.items()} | shared).assign(
+            joint=spoken(joint.name)
+        )
+        for index, joint in joints.items()
+    )

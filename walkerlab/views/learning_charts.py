@@ -1,0 +1,129 @@
+"""How training went: the paper's Figure 2, and the losses and noise behind it."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from walkerlab.runs.run import Run
+from walkerlab.tasks import get_task
+from walkerlab.views.figure import Figure, Spec, colour_scale, marks, spec_of
+from walkerlab.views.palette import GUIDE_COLOUR, colour_of, distinct
+
+AXES = {"episodes": "Episodes", "steps": "Simulator steps", "seconds": "Seconds of training"}
+DIAGNOSTICS = {
+    "noise_std": "Noise standard deviation",
+    "actor_loss": "Actor loss",
+    "critic_loss": "Critic loss",
+}
+MEAN_WINDOW = 100
+MAX_POINTS = 600  # per line, so that a long run costs the browser no more than a short one
+HOW_TO_READ = (
+    "Faint: each training episode, with noise. Thick: the mean of the last 100. "
+    "Dots: the actor without noise. Diamond: the best, which is kept."
+)
+
+Colours = tuple[tuple[str, str], ...]
+
+
+def reward_curves(
+    runs: Sequence[Run], axis: str = "episodes", height: int = 380, live: bool = False
+) -> Figure:
+    """A live chart has no legend, and its axis spans the whole budget from the start."""
+    plan = runs[0].checkpoint.plan
+    end = plan.end if live and axis == plan.unit and not plan.clock else None
+    solved = get_task(runs[0].settings.task).solved_score
+    spec = _reward_spec(_colours(runs), axis, height, solved, end, not live)
+    episodes = pd.concat([_episodes(run, axis) for run in runs])
+    evaluations = pd.DataFrame(
+        [
+            (run.name, getattr(seen, axis), seen.score, len(seen.returns), seen is run.best)
+            for run in runs
+            for seen in run.checkpoint.evaluations
+        ],
+        columns=["run", "x", "reward", "terrains", "best"],
+    )
+    goal = pd.DataFrame({"reward": [solved]})
+    return Figure(spec, {"episodes": episodes, "evaluations": evaluations, "goal": goal})
+
+
+def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
+    tables = [
+        _thinned(run.log("progress")[[axis, column]].dropna()).assign(run=run.name) for run in runs
+    ]
+    # A critic's loss can span many powers of ten, within a run and between runs.
+    scale = alt.Scale(type="log") if column == "critic_loss" else alt.Scale()
+    chart = (
+        marks("progress")
+        .mark_line()
+        .encode(
+            _x(axis, axis),
+            alt.Y(f"{column}:Q", title=DIAGNOSTICS[column], scale=scale),
+            _colour(_colours(runs), legend=False),
+        )
+    )
+    return Figure(spec_of(chart.properties(height=240)), {"progress": pd.concat(tables)})
+
+
+def _episodes(run: Run, axis: str) -> pd.DataFrame:
+    log = run.log()
+    mean = log["reward"].rolling(MEAN_WINDOW, min_periods=1).mean()
+    table = pd.DataFrame({"x": log[axis], "reward": log["reward"], "mean": mean, "run": run.name})
+    return _thinned(table)
+
+
+def _thinned(table: pd.DataFrame) -> pd.DataFrame:
+    """Evenly spaced rows, ending with the last."""
+    stride = max(1, math.ceil(len(table) / MAX_POINTS))
+    return table.iloc[(len(table) - 1) % stride :: stride]
+
+
+def _colours(runs: Sequence[Run]) -> Colours:
+    colours = distinct([colour_of(run) for run in runs])
+    return tuple((run.name, colour) for run, colour in zip(runs, colours, strict=True))
+
+
+def _x(field: str, axis: str, end: int | None = None) -> alt.X:
+    scale = alt.Scale(domain=[0, end], nice=False) if end else alt.Scale(nice=False)
+    labels = alt.Axis(format="~s" if axis == "steps" else ",~f", tickCount=6)
+    return alt.X(f"{field}:Q", title=AXES[axis], scale=scale, axis=labels)
+
+
+def _colour(colours: Colours, legend: bool) -> alt.Color:
+    key = alt.Legend(symbolOpacity=1, symbolType="stroke", symbolStrokeWidth=5, columns=4)
+    return alt.Color("run:N", scale=colour_scale(dict(colours)), legend=key if legend else None)
+
+
+@lru_cache(maxsize=64)
+def _reward_spec(
+    colours: Colours, axis: str, height: int, solved: float, end: int | None, legend: bool
+) -> Spec:
+    def y(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", title="Episode reward", axis=alt.Axis(tickCount=6))
+
+    shared: list[Any] = [_x("x", axis, end), _colour(colours, legend)]
+    tooltip = [
+        alt.Tooltip("run:N", title="Run"),
+        alt.Tooltip("reward:Q", title="Noiseless mean", format=".1f"),
+        alt.Tooltip("terrains:Q", title="Selection terrains"),
+    ]
+    episodes = marks("episodes").encode(*shared)
+    points = marks("evaluations").encode(*shared, y("reward"), tooltip=tooltip)
+    goal = marks("goal").encode(y("reward"))
+    label = goal.mark_text(
+        text=f"solved: {solved:g}", x=6, dy=-10, align="left", size=14, color=GUIDE_COLOUR
+    )
+    chart = alt.layer(
+        goal.mark_rule(color=GUIDE_COLOUR, strokeDash=[6, 4], size=1.5),
+        label,
+        episodes.mark_line(opacity=0.22, size=1).encode(y("reward")),
+        episodes.mark_line(size=3.5).encode(y("mean")),
+        points.mark_point(filled=True, size=70, opacity=1),
+        points.transform_filter("datum.best").mark_point(
+            shape="diamond", size=520, strokeWidth=2.5, opacity=1
+        ),
+    )
+    return spec_of(chart.properties(height=height))

@@ -1,0 +1,92 @@
+"""Painting a scene with Pillow: the GIF and the paper's Figure 3. Neither needs a display."""
+
+import io
+import math
+from functools import cache
+
+import imageio.v3 as iio
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from walkerlab.episode import Array
+from walkerlab.views.scene import Scene
+
+GIF_SIZE = (900, 320)
+GIF_FRAME_SECONDS = 0.04  # GIF delays are multiples of 10 ms, and browsers slow any under 20
+STRIP_FRAMES, STRIP_FRAME_SIZE = 8, (330, 380)
+STRIP_SECONDS = 0.12  # between frames: close enough to follow one stride
+
+
+def gif(scene: Scene) -> bytes:
+    """At true speed: the delays add up to the simulated time."""
+    stride = max(1, round(GIF_FRAME_SECONDS / scene.dt))
+    starts = range(0, len(scene), stride)
+    ends = [min(start + stride, len(scene)) for start in starts]
+    delays = [round(1000 * scene.dt * (end - start)) for start, end in zip(starts, ends)]  # noqa: B905
+    # Painting straight into one palette spares the slow part of a GIF: choosing each frame's.
+    blank = Image.new("P", GIF_SIZE)
+    palette = ImageDraw.Draw(blank)
+    for colour in [*scene.paints.values(), *(fill for w in scene.walkers for fill in w.fills)]:
+        palette.point((0, 0), colour)
+    frames = (_paint(scene, end - 1, blank.copy()) for end in ends)
+    file = io.BytesIO()
+    next(frames).save(
+        file, "GIF", save_all=True, append_images=frames, duration=delays, loop=0, optimize=False
+    )
+    return file.getvalue()
+
+
+def strip(scene: Scene, start: float | None = None, gap: float = STRIP_SECONDS) -> bytes:
+    """A PNG of frames `gap` seconds apart from second `start`, by default in mid-episode."""
+    stride = max(1, min(round(gap / scene.dt), (len(scene) - 1) // (STRIP_FRAMES - 1)))
+    latest = max(0, len(scene) - 1 - stride * (STRIP_FRAMES - 1))
+    first = latest // 2 if start is None else min(max(0, round(start / scene.dt) - 1), latest)
+    doubled = (2 * STRIP_FRAME_SIZE[0], 2 * STRIP_FRAME_SIZE[1])  # halved again, for smooth edges
+    panels = [
+        np.asarray(_paint(scene, frame, Image.new("RGB", doubled), type_size=64).reduce(2))
+        for frame in range(first, len(scene), stride)[:STRIP_FRAMES]
+    ]
+    gutter = np.full((STRIP_FRAME_SIZE[1], 6, 3), 255, np.uint8)
+    row = np.hstack([part for panel in panels for part in (gutter, panel)][1:])
+    return iio.imwrite("<bytes>", row, extension=".png", compress_level=1)
+
+
+def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) -> Image.Image:
+    draw, (width, height), paints = ImageDraw.Draw(image), image.size, scene.paints
+    x, y, view_width, view_height = scene.camera[frame]
+    zoom = min(width / view_width, height / view_height)
+
+    def pixels(points: Array) -> list[float]:
+        return ((points - (x, y)) * (zoom, -zoom) + (width / 2, height / 2)).ravel().tolist()
+
+    def write(place: tuple[float, float], text: str, anchor: str, paint: str = "ink") -> None:
+        draw.text(place, text, paints[paint], _font(type_size), anchor)
+
+    draw.rectangle((0, 0, width, height), paints["sky"])
+    for polygon in scene.ground:
+        draw.polygon(pixels(polygon), paints["ground"])
+    for post_x, post_y, label in scene.posts:
+        if abs(post_x - x) * zoom < width / 2 + 2 * type_size:
+            across, down = pixels(np.array([post_x, post_y]))
+            draw.line((across, down, across, down + type_size / 2), paints["ink"], type_size // 10)
+            if width > height:
+                write((across, down + type_size * 0.6), label, "mt")
+    for row, walker in enumerate(scene.walkers):
+        parts = zip(walker.outlines, walker.fills, walker.poses[frame], strict=True)
+        for outline, fill, (part_x, part_y, angle) in parts:
+            cos, sin = math.cos(angle), math.sin(angle)
+            corners = outline @ np.array([[cos, sin], [-sin, cos]]) + (part_x, part_y)
+            draw.polygon(pixels(corners), fill, paints["ink"])
+        if walker.label:
+            top = 10 + row * (type_size + 4)
+            draw.rectangle((10, top + 3, 26, top + 19), walker.colour)
+            write((34, top), walker.label, "la")
+    if scene.notice:
+        write((width - 10, 8), scene.notice, "ra", "alert")
+    write((width - 12, height - 8), f"{(frame + 1) * scene.dt:.2f} s", "rd")
+    return image
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

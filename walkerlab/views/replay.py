@@ -1,0 +1,126 @@
+"""Everything that the browser's replay shows, worked out here so that it only has to paint."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from walkerlab.episode import Array, Episode
+from walkerlab.gait.strides import spans
+from walkerlab.views.episode_charts import UNITS, limits
+from walkerlab.views.figure import spoken
+from walkerlab.views.gait_charts import joint_pairs
+from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
+from walkerlab.views.scene import Entrant, build_scene
+
+Data = dict[str, Any]
+
+
+def preview(episode: Episode) -> str:
+    """JSON for the scene alone."""
+    return _encoded({"scene": asdict(build_scene([Entrant(episode)]))})
+
+
+def replay(entrants: Sequence[Entrant]) -> str:
+    """JSON for the scene with its plots and footfalls, and a lone walker's overlays."""
+    first, alone = entrants[0].episode, len(entrants) == 1
+    joints = first.setup.robot.joints
+    if alone:
+        groups = {
+            f"{pair}s": [(first, i, spoken(j.name), LEG_COLOURS[j.leg]) for i, j in found.items()]
+            for pair, found in joint_pairs(first).items()
+        }
+    else:
+        groups = {
+            spoken(joint.name): [(e.episode, index, "", e.colour or HULL_COLOUR) for e in entrants]
+            for index, joint in enumerate(joints)
+        }
+    footfalls = [
+        {"colour": entrant.colour or LEG_COLOURS[leg], "spans": spans(contacts), "label": foot}
+        for entrant in entrants
+        for leg, (foot, contacts) in enumerate(
+            zip(first.setup.robot.feet, entrant.episode.contacts.T, strict=True)
+        )
+    ]
+    return _encoded(
+        {
+            "scene": asdict(build_scene(entrants)),
+            "plots": {name: _plots(traces, alone) for name, traces in groups.items()},
+            "footfalls": footfalls,
+            "overlays": _overlays(first) if alone else None,
+            "fall": max(0, len(first) - round(1 / first.setup.dt))
+            if alone and first.outcome == "fell"
+            else None,
+        }
+    )
+
+
+def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Data]:
+    def plot(title: str, ends: tuple[float, float], solid: str, dashed: str | None = None) -> Data:
+        lines = [
+            {
+                "label": label * (name == solid),
+                "colour": colour,
+                "dashed": name == dashed,
+                "values": getattr(episode, name)[:, column],
+            }
+            for name in filter(None, (dashed, solid))
+            for episode, column, label, colour in traces
+        ]
+        values = np.concatenate([ends, *(line["values"] for line in lines)])
+        extent = np.array([values.min(), values.max()])
+        return {"title": title, "limits": np.array(ends), "extent": extent, "lines": lines}
+
+    episode, column = traces[0][:2]
+    joint, caps = episode.setup.robot.joints[column], "torque_caps" if alone else None
+    torque = f"Torque ({UNITS['torque']})" + ", commanded limit dashed" * alone
+    plots = [
+        plot(torque, limits(joint, "torque"), "torques", caps),
+        plot(f"Angle ({UNITS['angle']})", limits(joint, "angle"), "angles"),
+    ]
+    if not np.array_equal(episode.actions, episode.clean_actions):
+        plots.insert(0, plot("Action, clean one dashed", (-1, 1), "actions", "clean_actions"))
+    return plots
+
+
+def _overlays(episode: Episode) -> Data:
+    joints = episode.setup.robot.joints
+    trails = [*zip(LEG_COLOURS, episode.foot_positions.swapaxes(0, 1), strict=True)]
+    trails.append((HULL_COLOUR, episode.centre_of_mass))
+    return {
+        "feet": [
+            {"colour": colour, "points": points, "down": down.astype(int)}
+            for (colour, points), down in zip(trails[:2], episode.contacts.T, strict=True)
+        ],
+        "trails": [{"colour": colour, "points": points} for colour, points in trails],
+        "torques": [
+            {
+                "colour": LEG_COLOURS[joint.leg],
+                "points": episode.joint_positions[:, index],
+                "radius": 0.34 + 0.14 * joint.leg,  # the two hips share a place
+                "sweep": 2 * np.pi * episode.torques[:, index] / joint.max_torque,
+            }
+            for index, joint in enumerate(joints)
+        ],
+        "hull": episode.poses[:, 0, :2],
+        "lidar": episode.lidar,
+        "push": _push_arrows(episode),
+    }
+
+
+def _push_arrows(episode: Episode) -> dict[int, Array]:
+    """The outline of an arrow at the hull, for each frame of a push."""
+    arrow = np.array([(-3, 0), (-1.2, 0), (-1.7, 0.35), (-1.2, 0), (-1.7, -0.35)])
+    return {
+        int(frame): arrow * np.sign(episode.push[frame]) + episode.poses[frame, 0, :2]
+        for frame in np.flatnonzero(episode.push)
+    }
+
+
+def _encoded(data: Data) -> str:
+    def listed(array: Array) -> Any:
+        return (array.astype(float).round(3) if array.dtype.kind == "f" else array).tolist()
+
+    return json.dumps(data, default=listed, separators=(",", ":"))

@@ -1,0 +1,103 @@
+"""What to draw at each frame, in metres. The GIF and the browser's replay only paint it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from walkerlab.episode import Array, Episode
+from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
+
+CLOSE_VIEW = 2.3  # the least height in view, in leg lengths
+GREATEST_GAP = 13.0  # leg lengths behind the leader at which a walker is left out of view
+POST_SPACING = 5
+PAINTS = {"sky": "#eaf3fa", "ground": "#a9bd9a", "ink": "#222a36", "alert": "#c23616"}
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """An episode to show. With a colour it is a ghost among others; alone, each leg has its own."""
+
+    episode: Episode
+    label: str = ""
+    colour: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Walker:
+    label: str
+    colour: str
+    outlines: list[Array]  # in painting order, each about its part's origin
+    fills: list[str]
+    poses: Array  # [frame, part, (x, y, angle)]; a walker whose episode has ended keeps its last
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    dt: float
+    ground: list[Array]
+    posts: list[tuple[float, float, str]]
+    walkers: list[Walker]
+    camera: Array  # [frame, (x, y, width, height)]: the centre and size of what must be in view
+    notice: str
+    paints: dict[str, str] = field(default_factory=PAINTS.copy)
+
+    def __len__(self) -> int:
+        return len(self.camera)
+
+
+def build_scene(entrants: Sequence[Entrant]) -> Scene:
+    """The entrants must share a terrain."""
+    episodes = [entrant.episode for entrant in entrants]
+    setup, frames = episodes[0].setup, max(map(len, episodes))
+    ground = [np.array(polygon) for polygon in setup.ground]
+    surface = ground[0][: ground[0][:, 0].argmax() + 1]
+    start = round(episodes[0].poses[0, 0, 0], 1)
+    posts = [
+        (start + metres, float(np.interp(start + metres, *surface.T)), f"{metres} m")
+        for metres in range(0, int(surface[-1, 0] - start), POST_SPACING)
+    ]
+    walkers = [_walker(entrant, frames) for entrant in entrants]
+    camera = _camera(episodes, frames, surface)
+    notice = f"Altered: {setup.altered}" if setup.altered else ""
+    return Scene(setup.dt, ground, posts, walkers, camera, notice)
+
+
+def _held(values: Array, frames: int) -> Array:
+    return values[np.minimum(np.arange(frames), len(values) - 1)]
+
+
+def _walker(entrant: Entrant, frames: int) -> Walker:
+    parts = entrant.episode.setup.robot.parts
+    order = list(reversed(range(len(parts))))  # the far leg first, the hull last
+    legs = (entrant.colour, _paler(entrant.colour)) if entrant.colour else LEG_COLOURS
+    hull = entrant.colour or HULL_COLOUR
+    return Walker(
+        label=entrant.label,
+        colour=hull,
+        outlines=[np.array(parts[index].outline) for index in order],
+        fills=[hull if (leg := parts[index].leg) is None else legs[leg] for index in order],
+        poses=_held(entrant.episode.poses, frames)[:, order],
+    )
+
+
+def _paler(colour: str) -> str:
+    return "#" + bytes((channel + 255) // 2 for channel in bytes.fromhex(colour[1:])).hex()
+
+
+def _camera(episodes: list[Episode], frames: int, surface: Array) -> Array:
+    """Follows the leader, and widens to hold those still going that are not far behind."""
+    leg = episodes[0].setup.robot.leg_length
+    x = np.array([_held(episode.poses[:, 0, 0], frames) for episode in episodes])
+    going = np.arange(frames) < np.array([[len(episode)] for episode in episodes])
+    front = np.where(going, x, -np.inf).max(0)
+    gaps = np.where(going & (front - x < GREATEST_GAP * leg), front - x, 0)
+    front, gap = _smoothed(front, 15), _smoothed(gaps.max(0), 41)
+    centre = front - gap / 2
+    level = _smoothed(np.interp(centre, *surface.T), 41)
+    height = np.full(frames, CLOSE_VIEW * leg)
+    return np.column_stack([centre + 0.15 * leg, level + 0.7 * leg, gap + height * 1.1, height])
+
+
+def _smoothed(values: Array, frames: int) -> Array:
+    return np.convolve(np.pad(values, frames // 2, "edge"), np.ones(frames) / frames, "valid")

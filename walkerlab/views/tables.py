@@ -1,0 +1,104 @@
+"""Runs and gaits side by side, as tables of text and numbers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from walkerlab.episode import Episode
+from walkerlab.evaluation.scoring import kept_score
+from walkerlab.gait.measures import MEASURES, measure_gait
+from walkerlab.presets import PAPER_NOISE_LEVELS, STATED_IN_PAPER
+from walkerlab.runs.run import Run
+from walkerlab.settings import ABOUT, Settings
+from walkerlab.views.learning_charts import MEAN_WINDOW
+
+NOT_APPLICABLE = "–"
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:g}"
+    return NOT_APPLICABLE if value is None else str(value)
+
+
+def overview(runs: Sequence[Run]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Run": run.name,
+            "Algorithm": run.settings.algo.upper(),
+            "Preset": run.settings.preset,
+            "Noise": _noise(run.settings),
+            "Seed": run.settings.seed,
+            "Status": "example" if run.is_example else run.status,
+            "Steps": shown(run.checkpoint.counters.steps),
+            "Started": f"{run.identity.created.astimezone():%Y-%m-%d %H:%M}",
+        }
+        for run in runs
+    )
+
+
+def _noise(settings: Settings) -> str:
+    if not settings.uses("noise_std"):
+        return "self-tuned"
+    return f"{settings.noise_std:g}, {settings.noise_schedule}"
+
+
+def scores(runs: Sequence[Run]) -> pd.DataFrame:
+    rows = []
+    for run in runs:
+        score, done = kept_score(run) if run.has_actor else None, run.counters
+        recent = run.log()["reward"].tail(MEAN_WINDOW)
+        rows.append(
+            {
+                "Run": run.name,
+                "Score": f"{score.mean:.1f} ± {score.std:.1f}" if score else "not scored",
+                "Outcomes": score.tally if score else NOT_APPLICABLE,
+                "Training, last 100": f"{recent.mean():.1f}" if len(recent) else NOT_APPLICABLE,
+                "Episodes": shown(done.episodes),
+                "Steps": shown(done.steps),
+                "Seconds": f"{done.seconds:,.0f}",
+                "Status": run.status,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
+    used = {run.name: run.settings.used() for run in runs}
+    differing = [name for name in ABOUT if len({values.get(name) for values in used.values()}) > 1]
+    table = {run: [shown(values.get(name)) for name in differing] for run, values in used.items()}
+    return pd.DataFrame(table, index=[ABOUT[name].label for name in differing])
+
+
+def departures_from_paper(runs: Sequence[Run]) -> pd.DataFrame:
+    """A row for each setting that the paper states and some run does not follow."""
+    rows: dict[str, dict[str, str]] = {}
+    for run in runs:
+        for name, stated in STATED_IN_PAPER.get(run.settings.algo, {}).items():
+            if not follows_paper(run.settings, name):
+                ours = shown(getattr(run.settings, name))
+                rows.setdefault(ABOUT[name].label, {})[run.name] = (
+                    f"{ours} (paper: {shown(stated)})"
+                )
+    return pd.DataFrame.from_dict(rows, orient="index").fillna("")
+
+
+def follows_paper(settings: Settings, name: str) -> bool:
+    value = getattr(settings, name)
+    if name == "noise_std":
+        return value in PAPER_NOISE_LEVELS
+    return bool(value == STATED_IN_PAPER[settings.algo][name])
+
+
+def gaits(episodes: Mapping[str, Episode]) -> pd.DataFrame:
+    columns = {}
+    for label, episode in episodes.items():
+        gait = measure_gait(episode)
+        columns[label] = {
+            "Reward": f"{episode.total_reward:.1f}, {episode.outcome}",
+            "Gait": gait.summary,
+        } | {field.title: gait.shown(name) for name, field in MEASURES.items()}
+    return pd.DataFrame(columns)
