@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from walkerlab.ui.layout import PAGES
+from walkerlab.ui.layout import PAGES, open_page
 
+# Set first, or the browser would fetch each page's icon from a font service.
+open_page()
 st.navigation(
     [
         st.Page(page.file, title=title, icon=page.icon, url_path=title.lower())

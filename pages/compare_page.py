@@ -39,11 +39,10 @@ if not chosen:
 def show_curves(runs: list[Run]) -> None:
     figure = reward_curves(runs, axis, height=420)
     chart(figure, "Reward of each training episode")
-    with st.container(horizontal=True):
-        st.caption(f"{HOW_TO_READ} Neither curve nor dot is the score: that is in the table.")
-        figure_downloads(figure, files.FIGURE_2)
+    st.caption(f"{HOW_TO_READ} None of these is the score, which is in the table.")
     for run in live.in_queue_order(runs):
         live.queue_row(run)
+    figure_downloads(figure, files.FIGURE_2)
 
 
 live.follow(chosen, show_curves)

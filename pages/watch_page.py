@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from walkerlab.runs.store import Store
-from walkerlab.ui import cached, pickers, scores
+from walkerlab.ui import cached, pickers
 from walkerlab.ui.layout import errors_shown, open_page, plain
 from walkerlab.ui.watch import disturb_tab, episode_tab, gait_tab, replay_tab, side_by_side_tab
 
@@ -33,16 +33,9 @@ with errors_shown():
     episode = take.episode
     if episode.setup.altered:
         st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.altered)}")
-    reward, outcome, distance, score = st.columns([2, 3, 2, 3], vertical_alignment="center")
-    reward.metric("Reward on this terrain", f"{episode.total_reward:.1f}")
-    outcome.metric("Outcome", f"{episode.outcome.capitalize()} at {episode.duration:.1f} s")
-    distance.metric("Distance", f"{episode.distance:.1f} m")
-    if run:
-        with score:
-            scores.score_metric(run, actor)
 
     views = {
-        "Episode": partial(episode_tab.show, take),
+        "Episode": partial(episode_tab.show, take, run, actor),
         "Replay": partial(replay_tab.show, take),
         "Gait": partial(gait_tab.show, episode),
         "Side by side": partial(side_by_side_tab.show, take, run, runs),

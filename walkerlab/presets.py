@@ -4,44 +4,62 @@ from typing import Any
 
 Values = dict[str, Any]
 
-_QUICK_OFF_POLICY: Values = {
-    "steps": 400_000,
-    "envs": 32,
-    "action_repeat": 3,
-    "fall_penalty": 5.0,
-    "actor_width": 128,
-    "critic_width": 128,
+_QUICK_FOR_ALL: Values = {
+    "action_repeat": 2,
+    "effort_weight": 2.0,
     "layer_norm": True,
+    "mirror": True,
     "discount": 0.98,
-    "learning_rate": 1e-3,
-    "critic_learning_rate": 1e-3,
     "final_rate_share": 0.1,
-    "training_steps": 2,
-    "n_step": 3,
-    "tau": 0.02,
 }
-_QUICK_NOISE: Values = {"noise_std": 0.3, "noise_schedule": "decaying"}
+_QUICK_OFF_POLICY: Values = _QUICK_FOR_ALL | {
+    "steps": 250_000,
+    "envs": 24,
+    "patience": 100,
+    "fall_penalty": 4.0,
+    "critic_width": 96,
+    "learning_rate": 1.5e-3,
+    "critic_learning_rate": 2e-3,
+    "batch_size": 192,
+    "averaging": 0.99,
+    "training_steps": 3,
+    "replay_size": 200_000,
+    "n_step": 2,
+    "tau": 0.035,
+}
+_QUICK_DDPG: Values = _QUICK_OFF_POLICY | {
+    "noise_std": 0.35,
+    "noise_schedule": "decaying",
+    "final_noise_share": 0.3,
+}
 _TD3_CHANGES: Values = {"twin_critics": True, "policy_delay": 2, "target_noise": 0.2}
 
 QUICK: dict[str, Values] = {
-    "ppo": {
-        "steps": 800_000,
-        "noise_schedule": "learned",
-        "envs": 64,
-        "action_repeat": 3,
-        "fall_penalty": 10.0,
+    "ppo": _QUICK_FOR_ALL
+    | {
+        "steps": 600_000,
+        "noise_std": 0.45,
+        "noise_schedule": "decaying",
+        "final_noise_share": 0.4,
+        "envs": 48,
+        "patience": 50,
+        "fall_penalty": 7.0,
         "reward_scale": 0.1,
-        "discount": 0.98,
-        "learning_rate": 1e-3,
-        "critic_learning_rate": 1e-3,
-        "final_rate_share": 0.05,
-        "rollout_steps": 32,
-        "epochs": 8,
-        "gae_lambda": 0.9,
+        "learning_rate": 2.2e-3,
+        "critic_learning_rate": 5e-3,
+        "schedule_share": 0.5,
+        "batch_size": 384,
+        "rollout_steps": 16,
+        "averaging": 0.85,
+        "epochs": 10,
+        "clip": 0.24,
+        "gae_lambda": 0.45,
+        "evaluations": 20,
     },
-    "ddpg": _QUICK_OFF_POLICY | _QUICK_NOISE,
-    "td3": _QUICK_OFF_POLICY | _QUICK_NOISE | _TD3_CHANGES,
-    "sac": _QUICK_OFF_POLICY,
+    "ddpg": _QUICK_DDPG,
+    "td3": _QUICK_DDPG | _TD3_CHANGES | {"tau": 0.06},
+    "sac": _QUICK_OFF_POLICY
+    | {"steps": 200_000, "initial_temperature": 0.02, "target_entropy": -0.5},
 }
 
 _STATED_FOR_BOTH: Values = {

@@ -132,6 +132,10 @@ class Settings(BaseModel):
         3e-4, "Learning", "Critic learning rate", "Adam's first step size for the critic.", 1e-6, 1)
     final_rate_share: float = _setting(
         1.0, "Learning", "Final rate share", "Both rates fall steadily to this share.", 0.01, 1)
+    schedule_share: float = _setting(
+        1.0, "Learning", "Schedule length",
+        "Rates and decaying noise reach their ends at this share of the budget, then hold.",
+        0.01, 1)
     batch_size: int = _setting(
         256, "Learning", "Batch size", "Decisions in each gradient step.", 2, 16_384)
     rollout_steps: int = _setting(
@@ -144,6 +148,9 @@ class Settings(BaseModel):
         0.0, "Learning", "Actor averaging",
         "Save a moving average of the actor that keeps this share at each phase; 0 is off.",
         0, 0.9999)
+    mirror: bool = _setting(
+        False, "Learning", "Mirror the legs",
+        "Also learn from each decision with the two identical legs swapped.")
     epochs: int = _setting(
         10, "Learning", "Epochs", "Passes over each roll-out.", 1, 100, algo=PPO)
     clip: float = _setting(
@@ -160,7 +167,7 @@ class Settings(BaseModel):
         0, 10**7, algo=OFF_POLICY)
     replay_size: int = _setting(
         1_000_000, "Learning", "Replay size", "Decisions that the replay buffer remembers.",
-        1000, 5_000_000, algo=OFF_POLICY)
+        2048, 5_000_000, algo=OFF_POLICY)
     n_step: int = _setting(
         1, "Learning", "n-step return", "Decisions of real reward before the critic's estimate.",
         1, 20, algo=OFF_POLICY)

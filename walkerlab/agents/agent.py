@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -13,6 +14,7 @@ from walkerlab.agents.replay import Replay
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.settings import Settings
+from walkerlab.tasks import Task
 from walkerlab.tasks.practice import Step
 
 Losses = dict[str, float]
@@ -23,12 +25,12 @@ class Agent(ABC):
     critic: Network
     replay: Replay | None = None  # with one, an agent can learn while the robots move
 
-    def __init__(self, settings: Settings, observation_size: int, action_size: int) -> None:
-        self.settings = settings
-        self.observation_size, self.action_size = observation_size, action_size
+    def __init__(self, settings: Settings, task: Task) -> None:
+        self.settings, self.task = settings, task
+        self.observation_size, self.action_size = task.observation_size, task.action_size
         self.device = choose_device(settings)
         self.generator = torch.Generator().manual_seed(settings.seed)
-        self.normalise = Normaliser(observation_size, self.device)
+        self.normalise = Normaliser(self.observation_size, self.device)
         self.scheduled_noise = settings.noise_std
         self.optimizers: list[Optimizer] = []
         self.state: dict[str, list[Tensor]] = {"normaliser": self.normalise.state}
@@ -63,9 +65,13 @@ class Agent(ABC):
         for optimizer in self.optimizers:
             optimizer.rate = optimizer.first_rate * rate_share
 
-    def finish_phase(self, observations: Tensor) -> None:
+    def finish_phase(self, observations: Array) -> None:
+        if self.settings.mirror:
+            observations = np.vstack(
+                [observations, observations[:, self.task.mirrored_observation]]
+            )
         if self.settings.normalise_observations:
-            self.normalise.update(observations)
+            self.normalise.update(torch.from_numpy(observations))
         if self.settings.averaging:
             self.saved_actor.track(self.actor, 1 - self.settings.averaging)
 

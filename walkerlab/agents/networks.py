@@ -82,7 +82,7 @@ class Normaliser:
         return ((observation - self.mean) * self.scale).clamp_(-INPUT_LIMIT, INPUT_LIMIT)
 
     def update(self, observations: Tensor) -> None:
-        observations = observations.cpu().double()
+        observations = observations.double()
         self.count += len(observations)
         self.sums += observations.sum(0)
         self.squares += observations.square().sum(0)

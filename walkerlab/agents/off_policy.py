@@ -35,9 +35,7 @@ class OffPolicyAgent(Agent):
         self.critic = self.new_critic(self.observation_size + self.action_size, critics)
         self.target_critic = self.critic.frozen_copy()
         self.add_optimizers(self.actor.parameters)
-        self.replay = Replay(
-            s.replay_size, self.observation_size, self.action_size, s.n_step, s.discount
-        )
+        self.replay = Replay(s, self.task)
         self.unlearned: list[Array] = []  # observations since the last training phase
         self.steps, self.updates = torch.tensor(0), torch.tensor(0)
         self.state |= {
@@ -83,7 +81,7 @@ class OffPolicyAgent(Agent):
         for _ in range(0 if self.warming_up else self.settings.training_steps):
             self.updates += 1
             yield self.update(self.sample())
-        self.finish_phase(torch.from_numpy(np.concatenate(self.unlearned)))
+        self.finish_phase(np.vstack(self.unlearned))
         self.unlearned = []
 
     def sample(self) -> Batch:

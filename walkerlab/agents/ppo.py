@@ -21,6 +21,10 @@ from walkerlab.agents.agent import Agent, Losses
 from walkerlab.episode import Array
 from walkerlab.tasks.practice import Step
 
+# A robot starts with its legs together, and without noise a perfectly symmetric actor could never
+# part them. So a state is mirrored only if its image is this many standard deviations away.
+LEGS_APART = 3.0
+
 
 class Batch(NamedTuple):
     observation: Tensor
@@ -79,10 +83,11 @@ class PPO(Agent):
         size = len(experience.action)
         for _ in range(self.settings.epochs):
             order = torch.randperm(size, generator=self.generator).to(self.device)
+            data = self.half_mirrored(experience) if self.settings.mirror else experience
             # Even shares, so that no minibatch is a tiny remainder.
             for rows in order.tensor_split(size // self.settings.batch_size):
-                yield self.update(Batch(*(column.index_select(0, rows) for column in experience)))
-        self.finish_phase(self.gathered("observation").flatten(0, 1))
+                yield self.update(Batch(*(column.index_select(0, rows) for column in data)))
+        self.finish_phase(np.vstack([step.observation for step in self.rollout]))
         self.rollout = []
 
     def update(self, batch: Batch) -> Losses:
@@ -126,6 +131,20 @@ class PPO(Agent):
             self.log_probability(observation, action),
             (advantage - advantage.mean()) / (advantage.std() + 1e-8),
             advantage + value.flatten(),
+        )
+
+    def half_mirrored(self, batch: Batch) -> Batch:
+        """Swap the legs in a random half: a mirrored π_old would have done that, and fared alike.
+
+        The normaliser has seen both legs alike, so its output can be mirrored too.
+        """
+        observation = batch.observation[:, self.task.mirrored_observation]
+        action = batch.action[:, self.task.mirrored_action]
+        apart = (observation - batch.observation).norm(dim=1, keepdim=True) > LEGS_APART
+        swap = apart & (self.gaussian(action[:, :1]) > 0)
+        return batch._replace(
+            observation=observation.where(swap, batch.observation),
+            action=action.where(swap, batch.action),
         )
 
     def gathered(self, name: str) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import torch
 from torch import Tensor
 
 from walkerlab.episode import Array
+from walkerlab.settings import Settings
+from walkerlab.tasks import Task
 from walkerlab.tasks.practice import Step
 
 
@@ -37,13 +40,23 @@ def n_step_rows(steps: Sequence[Step], discount: float) -> Array:
 class Replay:
     """A ring of rows. Row i of all that were ever added lies at i modulo the capacity."""
 
-    def __init__(
-        self, capacity: int, observation_size: int, action_size: int, n_step: int, discount: float
-    ) -> None:
-        self.widths = [observation_size, action_size, 1, 1, observation_size]
-        self.rows = np.zeros((capacity, sum(self.widths)), np.float32)
-        self.capacity, self.discount = capacity, discount
-        self.recent: deque[Step] = deque(maxlen=n_step)
+    def __init__(self, settings: Settings, task: Task) -> None:
+        self.widths = [task.observation_size, task.action_size, 1, 1, task.observation_size]
+        self.capacity, self.discount = settings.replay_size, settings.discount
+        self.rows = np.zeros((self.capacity, sum(self.widths)), np.float32)
+        self.recent: deque[Step] = deque(maxlen=settings.n_step)
+        orders = [
+            task.mirrored_observation,
+            task.mirrored_action,
+            [0],
+            [0],
+            task.mirrored_observation,
+        ]
+        starts = accumulate(self.widths, initial=0)
+        mirrored = [
+            start + column for order, start in zip(orders, starts, strict=False) for column in order
+        ]
+        self.mirrored_columns = mirrored if settings.mirror else None
         self.added = 0
 
     def __len__(self) -> int:
@@ -52,7 +65,10 @@ class Replay:
     def add(self, step: Step) -> None:
         self.recent.append(step)
         if len(self.recent) == self.recent.maxlen:
-            self.put(self.added, n_step_rows(self.recent, self.discount))
+            rows = n_step_rows(self.recent, self.discount)
+            if self.mirrored_columns:
+                rows = np.vstack([rows, rows[:, self.mirrored_columns]])
+            self.put(self.added, rows)
 
     def put(self, start: int, rows: Array) -> None:
         self.added = start + len(rows)

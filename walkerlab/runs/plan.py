@@ -57,14 +57,14 @@ class Plan(BaseModel):
         return int(getattr(now, self.unit) - self.start) // self.evaluate_every
 
     def rate_share(self, settings: Settings, now: Counters) -> float:
-        return self._toward(self.first_rate_share, settings.final_rate_share, now)
+        return self._toward(self.first_rate_share, settings.final_rate_share, settings, now)
 
     def noise_share(self, settings: Settings, now: Counters) -> float:
         last = settings.final_noise_share if settings.noise_schedule == "decaying" else 1.0
-        return self._toward(self.first_noise_share, last, now)
+        return self._toward(self.first_noise_share, last, settings, now)
 
-    def _toward(self, first: float, last: float, now: Counters) -> float:
-        return first + (last - first) * self._scheduled(now)
+    def _toward(self, first: float, last: float, settings: Settings, now: Counters) -> float:
+        return first + (last - first) * min(1.0, self._scheduled(now) / settings.schedule_share)
 
     def _scheduled(self, now: Counters) -> float:
         return _share(getattr(now, self.unit), self.start, self.end)

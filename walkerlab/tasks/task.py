@@ -12,6 +12,8 @@ class Task(ABC):
     env_id: str
     observation_size: int
     joint_names: tuple[str, ...]
+    mirrored_observation: tuple[int, ...]  # the order of the columns once the legs are swapped
+    mirrored_action: tuple[int, ...]
     max_steps: int
     dt: float
     gravity: float

@@ -19,6 +19,8 @@ class Walker(Task):
     env_id = "BipedalWalker-v3"
     observation_size = 24
     joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
+    mirrored_observation = (*range(4), *range(9, 14), *range(4, 9), *range(14, 24))
+    mirrored_action = (2, 3, 0, 1)
     max_steps = 1600
     dt = 0.02
     gravity = 10.0

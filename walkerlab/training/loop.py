@@ -55,10 +55,7 @@ class Trainer:
         self.checkpoint = writer.committed.model_copy(deep=True, update={"status": "running"})
         self.checkpoint.sittings += 1
         self.counters, self.plan = self.checkpoint.counters, self.checkpoint.plan
-        task = get_task(self.settings.task)
-        self.agent = AGENTS[self.settings.algo](
-            self.settings, task.observation_size, task.action_size
-        )
+        self.agent = AGENTS[self.settings.algo](self.settings, get_task(self.settings.task))
         self.restore()
         self.selector = Selector(self.settings, self.checkpoint, writer, self.heed_stop)
         self.losses: dict[str, list[float]] = defaultdict(list)
@@ -159,8 +156,7 @@ class Trainer:
         if not all(np.isfinite(array).all() for array in state.values()):
             raise Diverged("The weights are no longer finite.")
         self.read_clock()
-        if status != "running":
-            self.log_progress()
+        self.log_progress()
         self.checkpoint.status = status
         self.checkpoint.state = self.writer.save_state(state)
         self.checkpoint.latest_actor = self.writer.save_actor(self.agent.policy())

@@ -24,8 +24,8 @@ PAGES = {
 }
 
 
-def open_page(title: str) -> None:
-    st.set_page_config(f"{title} · walkerlab", "🦿", layout="wide")
+def open_page(title: str = "") -> None:
+    st.set_page_config(f"{title} · walkerlab" if title else None, "🦿", layout="wide")
 
 
 def plain(text: str) -> str:

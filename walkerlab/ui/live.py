@@ -57,7 +57,7 @@ def stage(runs: list[Run]) -> None:
                 run, actor, 0, max_steps=cached.PREVIEW_STEPS if run.is_active else None
             )
             player.preview(cached.preview(take), f"{pickers.actor_label(actor)}, without noise")
-    curve = reward_curves([run], run.checkpoint.plan.unit, height=270, live=True)
+    curve = reward_curves([run], run.checkpoint.plan.unit, height=310, live=True)
     chart(curve, "Reward of each training episode")
     st.caption(HOW_TO_READ)
     for waiting in runs[1:]:

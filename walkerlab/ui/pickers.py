@@ -44,10 +44,9 @@ def terrain() -> int:
 
 
 def go_to_watch(run: Run) -> None:
-    st.session_state["run"] = run.name
     st.switch_page(PAGES["Watch"].file, query_params={"run": run.name})
 
 
 def go_to_compare(runs: Sequence[Run]) -> None:
-    st.session_state["runs"] = names = [run.name for run in runs]
+    names = [run.name for run in runs]
     st.switch_page(PAGES["Compare"].file, query_params={"runs": names})

@@ -15,7 +15,8 @@ def score_metric(run: Run, actor: str | int) -> None:
     key = f"score-{run.actor_digest(actor)}"
     if score := kept_score(run, actor) or st.session_state.get(key):
         shown = f"{score.mean:.1f} ± {score.std:.1f}"
-        st.metric(f"Score: {score.tally}", shown, help=MEANING)
+        st.metric(f"Score over {STANDARD_TERRAINS} terrains", shown, help=MEANING)
+        st.caption(score.tally)
     elif st.button(f"Score over {STANDARD_TERRAINS} terrains", help=MEANING):
         st.session_state[key] = _scored(run, actor)
         st.rerun()

@@ -75,7 +75,8 @@ def _traces_spec(
         _window_row(joint, index, quantity, index == len(joints) - 1)
         for index, joint in enumerate(joints)
     ]
-    return spec_of(alt.vconcat(alt.layer(*overview).properties(height=130), *rows, spacing=10))
+    chart = alt.vconcat(alt.layer(*overview).properties(height=130), *rows, spacing=10)
+    return spec_of(chart.properties(autosize={"type": "fit-x", "contains": "padding"}))
 
 
 def _window_row(joint: Joint, index: int, quantity: Quantity, is_last: bool) -> alt.LayerChart:

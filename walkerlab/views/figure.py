@@ -54,7 +54,8 @@ def spec_of(chart: Any) -> Spec:
     spec: Spec = chart.to_dict(validate=False)
     text = {"labelFontSize": 14, "titleFontSize": 15}
     spec["config"] = {
-        "axis": text | {"titleFontWeight": "normal"},
+        "axis": text | {"titleFontWeight": "normal", "labelPadding": 5, "titlePadding": 6},
+        "axisX": {"labelPadding": 5, "titlePadding": 6},
         "legend": text | {"orient": "top", "labelLimit": 320, "title": None},
         "title": {"fontSize": 16, "anchor": "start"},
     }

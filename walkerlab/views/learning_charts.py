@@ -22,8 +22,8 @@ DIAGNOSTICS = {
 MEAN_WINDOW = 100
 MAX_POINTS = 600  # per line, so that a long run costs the browser no more than a short one
 HOW_TO_READ = (
-    "Faint: each training episode, with noise. Thick: the mean of the last 100. "
-    "Dots: the actor without noise. Diamond: the best, which is kept."
+    "Faint: training episodes, with noise. Thick: mean of the last 100. "
+    "Dots: checks without noise. Diamond: the best."
 )
 
 Colours = tuple[tuple[str, str], ...]

@@ -69,7 +69,7 @@ def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) ->
         if abs(post_x - x) * zoom < width / 2 + 2 * type_size:
             across, down = pixels(np.array([post_x, post_y]))
             draw.line((across, down, across, down + type_size / 2), paints["ink"], type_size // 10)
-            if width > height:
+            if width > height and across < width - 6 * type_size:  # clear of the time stamp
                 write((across, down + type_size * 0.6), label, "mt")
     for row, walker in enumerate(scene.walkers):
         parts = zip(walker.outlines, walker.fills, walker.poses[frame], strict=True)

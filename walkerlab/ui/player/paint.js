@@ -79,8 +79,8 @@ function paintScene(canvas, { scene, overlays }, frame, shown, caption, font) {
     write(pen, label, 32, 17 + 20 * row, paints.ink);
   });
   write(pen, caption, 12, 17, paints.ink);
-  write(pen, scene.notice, width - 12, 17, paints.alert, "right");
-  write(pen, `${((frame + 1) * scene.dt).toFixed(2)} s`, width - 12, height - 14, paints.ink, "right");
+  write(pen, scene.notice, width / 2, 17, paints.alert, "center");
+  write(pen, `${((frame + 1) * scene.dt).toFixed(2)} s`, width - 12, 17, paints.ink, "right");
 }
 
 function paintOverlays(pen, overlays, frame, shown, paints, pixel) {
@@ -134,7 +134,7 @@ function paintPlot(canvas, plot, view) {
       const points = visible.map((value, offset) => [across(view.first + offset), down(value)]);
       line(pen, points, colour, dashed ? 1.2 : 2.2, dashed ? [4, 3] : []);
       if (dashed || view.frame >= values.length) continue;
-      write(pen, `${label} ${values[view.frame].toFixed(2)}`, right, TITLE / 2, colour, "right");
+      write(pen, `${label && `${label}:`} ${values[view.frame].toFixed(2)}`, right, TITLE / 2, colour, "right");
       right -= label ? 130 : 70;
     }
   });

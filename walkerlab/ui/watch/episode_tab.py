@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from walkerlab.episode import Episode
-from walkerlab.ui import cached
+from walkerlab.runs.run import Run
+from walkerlab.ui import cached, scores
 from walkerlab.ui.layout import chart, download, figure_downloads
 from walkerlab.views import files
 from walkerlab.views.episode_charts import Quantity, joint_traces, window
@@ -16,15 +17,22 @@ TITLES: dict[Quantity, str] = {
 }
 
 
-def show(take: cached.Take) -> None:
+def show(take: cached.Take, run: Run | None, actor: str | int) -> None:
     episode = take.episode
+    picture, numbers = st.columns([3, 1], gap="medium")
     # The GIF is made last, while the browser draws the plots.
-    gif_place = st.empty()
-    gif_place.container(height=400, border=False)
-    with st.container(horizontal=True):
+    gif_place = picture.empty()
+    gif_place.container(height=300, border=False)
+    with picture.container(horizontal=True):
         download("GIF", partial(cached.gif, take), files.GIF)
         download("CSV", partial(files.csv_of, episode), files.CSV)
         download("Episode file", episode.to_bytes, files.RECORD)
+    with numbers:
+        st.metric("Reward on this terrain", f"{episode.total_reward:.1f}")
+        st.metric("Outcome", f"{episode.outcome.capitalize()} at {episode.duration:.1f} s")
+        st.metric("Distance", f"{episode.distance:.1f} m")
+        if run:
+            scores.score_metric(run, actor)
     strip_place = st.container()
     for column, (quantity, title) in zip(st.columns(2), TITLES.items(), strict=True):
         with column:

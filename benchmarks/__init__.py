@@ -1,0 +1,1 @@
+"""Timings and searches. Run each as `python -m benchmarks.NAME`; docs/benchmarks.md has the method."""

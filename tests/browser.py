@@ -1,0 +1,61 @@
+"""A real server and a real browser, for the tests and the app benchmark."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import urlopen
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+
+
+@contextmanager
+def server(runs_dir, *program):
+    """`walkerlab app` on a free port. Yields its address and its process."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    env = os.environ | {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    program = program or (sys.executable, "-m", "walkerlab")
+    command = [*program, "app", "--runs-dir", str(runs_dir)]
+    address = f"http://127.0.0.1:{port}"
+    with subprocess.Popen(command, env=env, cwd=runs_dir.parent) as process:
+        try:
+            for _ in range(600):
+                with suppress(OSError), urlopen(f"{address}/_stcore/health"):
+                    break
+                time.sleep(0.1)
+            yield address, process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def chromium():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the page's script has run to its end."""
+    page.wait_for_timeout(300)
+    page.wait_for_selector("[data-test-script-state=notRunning] h1")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def gif(page):
+    image = page.locator("img[src$='.gif']")
+    image.wait_for()
+    image.evaluate("image => image.decode()")
+    return image

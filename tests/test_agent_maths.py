@@ -1,0 +1,128 @@
+import itertools
+
+import numpy as np
+import pytest
+import torch
+from conftest import TOY, make_step
+from torch.distributions import Normal, TanhTransform, TransformedDistribution
+
+from walkerlab import Settings
+from walkerlab.agents.networks import Network, Normaliser
+from walkerlab.agents.noise import Noise
+from walkerlab.agents.optimizer import Optimizer
+from walkerlab.agents.ppo import clipped_objective, gae
+from walkerlab.agents.replay import Replay, n_step_rows
+from walkerlab.agents.sac import squashed_gaussian
+
+CPU = torch.device("cpu")
+
+
+def seeded():
+    return torch.Generator().manual_seed(0)
+
+
+def test_gae_equals_the_sum_that_defines_it():
+    random = np.random.default_rng(0)
+    errors, ended = random.normal(size=(30, 5)), random.random((30, 5)) < 0.2
+    expected = np.zeros((30, 5))
+    for start, robot in np.ndindex(30, 5):
+        for t in range(start, 30):
+            expected[start, robot] += 0.9 ** (t - start) * errors[t, robot]
+            if ended[t, robot]:
+                break
+    found = gae(torch.tensor(errors), torch.tensor(ended).double(), 0.9)
+    np.testing.assert_allclose(found, expected)
+
+
+@pytest.mark.parametrize(
+    ("ratio", "advantage", "objective"),
+    [(1.5, 2, 2.4), (0.5, 2, 1.0), (0.5, -2, -1.6), (1.5, -2, -3.0), (1.1, 1, 1.1)],
+)
+def test_clipping_caps_the_gain_but_not_the_loss(ratio, advantage, objective):
+    found = clipped_objective(torch.tensor([ratio]), torch.tensor([advantage]), 0.2)
+    assert found.item() == pytest.approx(objective)
+
+
+def test_n_step_returns_across_every_pattern_of_falls_and_time_limits():
+    patterns = np.array(list(itertools.product(["on", "fall", "limit"], repeat=3)))
+    robots, rewards = len(patterns), [1.0, 10.0, 100.0]
+    steps = [
+        make_step(
+            np.full((robots, 1), t),
+            np.full((robots, 1), 3.0),
+            rewards[t],
+            np.full((robots, 1), t + 0.5),
+            fell=patterns[:, t] == "fall",
+            ended=patterns[:, t] != "on",
+        )
+        for t in range(3)
+    ]
+    for pattern, row in zip(patterns, n_step_rows(steps, 0.9), strict=True):
+        last = next((t for t in range(3) if pattern[t] != "on"), 2)
+        total = sum(0.9**t * rewards[t] for t in range(last + 1))
+        weight = 0 if pattern[last] == "fall" else 0.9 ** (last + 1)
+        assert row == pytest.approx([0, 1, total, weight, last + 0.5])
+
+
+def test_replay_forgets_its_oldest_rows_and_gives_back_the_rest_in_order():
+    replay = Replay(Settings.model_construct(replay_size=5), TOY)
+    for t in range(8):
+        replay.add(make_step([[t, t]], [[0]], 0, [[0, 0]]))
+    first, rows = replay.since(0)
+    assert (first, rows[:, 0].tolist()) == (3, [3, 4, 5, 6, 7])
+    assert set(replay.sample(200, seeded(), CPU).observation.flatten().tolist()) == {3, 4, 5, 6, 7}
+
+
+def test_a_mirrored_replay_also_holds_each_row_with_its_legs_swapped():
+    replay = Replay(Settings.model_construct(replay_size=5, mirror=True, discount=0.5), TOY)
+    replay.add(make_step([[1, 2]], [[0.25]], 7, [[3, 4]]))
+    assert replay.since(0)[1].tolist() == [[1, 2, 0.25, 7, 0.5, 3, 4], [2, 1, 0.25, 7, 0.5, 4, 3]]
+
+
+def test_squashed_log_probability_equals_torchs():
+    mean, log_std, noise = torch.randn(3, 50, 4, generator=seeded(), dtype=torch.float64) * 0.7
+    action, log_probability = squashed_gaussian(mean, log_std, noise)
+    reference = TransformedDistribution(Normal(mean, log_std.exp()), TanhTransform())
+    torch.testing.assert_close(log_probability, reference.log_prob(action).sum(1, keepdim=True))
+    assert squashed_gaussian(mean + 50, log_std, noise)[1].isfinite().all()
+
+
+@pytest.mark.parametrize("theta", [1.0, 0.15])
+def test_noise_has_unit_size_from_its_first_draw_and_forgets_at_a_restart(theta):
+    noise = Noise(20_000, 1, theta, seeded())
+    draws = [noise.draw().flatten() for _ in range(30)]
+    noise.restart(torch.ones(20_000, dtype=torch.bool))
+    after = noise.draw().flatten()
+    for draw in (draws[0], draws[-1], after):
+        assert draw.std().item() == pytest.approx(1, abs=0.02)
+    assert (draws[0] * draws[1]).mean().item() == pytest.approx(1 - theta, abs=0.03)
+    assert (draws[-1] * after).mean().item() == pytest.approx(0, abs=0.03)
+
+
+def test_the_optimizer_is_torchs_adamw():
+    ours, theirs = (torch.linspace(-1, 1, 6).view(2, 3).requires_grad_() for _ in range(2))
+    optimizer = Optimizer([ours], 0.05, weight_decay=0.1)
+    reference = torch.optim.AdamW([theirs], 0.05, weight_decay=0.1)
+    for _ in range(20):
+        optimizer.descend((ours.T @ ours).sin().sum())
+        reference.zero_grad()
+        (theirs.T @ theirs).sin().sum().backward()
+        reference.step()
+    torch.testing.assert_close(ours, theirs)
+
+
+def test_batched_critics_are_separate_networks():
+    twins = Network([3, 8, 1], seeded(), CPU, copies=2, layer_norm=True)
+    q = twins(torch.randn(5, 3, generator=seeded()))
+    assert not torch.equal(q[0], q[1])
+    gradients = torch.autograd.grad(q[0].sum(), twins.parameters)
+    assert all(gradient[0].any() and not gradient[1].any() for gradient in gradients)
+
+
+def test_the_normaliser_pools_all_that_it_was_shown():
+    data = torch.randn(900, 2, generator=seeded()) * torch.tensor([2.0, 5.0]) + 7
+    normalise = Normaliser(2, CPU)
+    for part in data.split(250):
+        normalise.update(part)
+    torch.testing.assert_close(normalise(data).mean(0), torch.zeros(2), atol=1e-4, rtol=0)
+    torch.testing.assert_close(normalise(data).std(0), torch.ones(2), atol=2e-3, rtol=0)

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+import torch
+from conftest import TOY, make_step
+
+from walkerlab import Settings
+from walkerlab.agents import AGENTS
+from walkerlab.agents.device import choose_device
+from walkerlab.errors import SettingsError
+
+ALGOS = list(AGENTS)
+ROBOTS = 16
+
+
+def agent_for(algo, **changes):
+    values = {"envs": ROBOTS, "batch_size": 64, "averaging": 0, "mirror": False, "actor_width": 32}
+    values |= {"critic_width": 32, "learning_rate": 3e-3, "critic_learning_rate": 5e-3}
+    values |= {"rollout_steps": 8, "epochs": 4} if algo == "ppo" else {"warmup_steps": 0}
+    torch.set_num_threads(1)
+    return AGENTS[algo](Settings(algo=algo, **values | changes), TOY)
+
+
+def practise(agent, rounds, reward, seed=0, **ending):
+    """Episodes of one decision, each in a new random state."""
+    random = np.random.default_rng(seed)
+    for _ in range(rounds):
+        here, there = random.uniform(-1, 1, (2, ROBOTS, 2)).astype(np.float32)
+        action = agent.act(here)
+        agent.observe(make_step(here, action, reward(here, action), there, ended=True, **ending))
+        list(agent.learn())
+
+
+def aim(observation, action):
+    return -((action[:, 0].clip(-1, 1) - 0.6 * observation[:, 0]) ** 2)
+
+
+@pytest.mark.parametrize("algo", ALGOS)
+def test_each_algorithm_learns_to_aim(algo):
+    agent = agent_for(algo)
+    practise(agent, 300, aim, fell=True)
+    probes = np.array([[-0.8, 0], [0, 0.5], [0.8, 0]])
+    np.testing.assert_allclose(agent.policy()(probes)[:, 0], 0.6 * probes[:, 0], atol=0.15)
+
+
+@pytest.mark.parametrize("algo", ["ppo", "ddpg"])
+def test_a_mirrored_agent_treats_both_sides_alike(algo, monkeypatch):
+    monkeypatch.setattr("walkerlab.agents.ppo.LEGS_APART", 0)
+    agent = agent_for(algo, mirror=True)
+    practise(agent, 300, aim, fell=True)
+    one_side, other_side = agent.policy()([[0.8, 0], [0, 0.8]])[:, 0]
+    assert one_side > 0.1 and other_side == pytest.approx(one_side, abs=0.12)
+
+
+@pytest.mark.parametrize("algo", ["ppo", "ddpg", "td3"])
+@pytest.mark.parametrize(("fell", "value"), [(False, 1 / (1 - 0.6)), (True, 1)])
+def test_time_limits_bootstrap_and_falls_do_not(algo, fell, value):
+    agent = agent_for(algo, discount=0.6, **({} if algo == "ppo" else {"tau": 0.2}))
+    practise(agent, 200, lambda *_: 1, fell=fell)
+    found = agent.critic(torch.zeros(1, 2 if algo == "ppo" else 3))
+    assert found.mean().item() == pytest.approx(value, rel=0.1)
+
+
+@pytest.mark.parametrize("schedule", ["fixed", "decaying", "learned"])
+def test_ppos_ratio_is_one_before_the_first_update_even_for_saturated_actions(schedule):
+    agent = agent_for("ppo", noise_std=2, noise_schedule=schedule)
+    practise(agent, 8, aim)
+    played = []
+    for t in range(8):
+        agent.follow_schedule(1, 1 - t / 10 if schedule == "decaying" else 1)
+        here = np.random.default_rng(t).normal(size=(ROBOTS, 2))
+        action = agent.act(here)
+        z = (action - agent.policy()(here)) / agent.noise_std
+        played.append(-0.5 * z[:, 0] ** 2 - np.log(agent.noise_std))
+        agent.observe(make_step(here, action, 0, here))
+    batch = agent.experience()
+    assert batch.action.abs().max() > 1
+    np.testing.assert_allclose(batch.old_log_probability, np.concatenate(played), atol=1e-4)
+    np.testing.assert_allclose(agent.ratio(batch).detach(), 1, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("algo", "changes"), [("ppo", {}), ("ddpg", {}), ("ddpg", {"noise_type": "ou"}), ("td3", {})]
+)
+@pytest.mark.parametrize("share", [1, 0.5])
+def test_the_chosen_noise_is_the_noise_applied(algo, changes, share):
+    agent = agent_for(algo, noise_std=0.7, noise_schedule="decaying", **changes)
+    agent.follow_schedule(1, share)
+    here = np.ones((ROBOTS, 2))
+    noise = np.array([agent.act(here) - agent.policy()(here) for _ in range(1500)])
+    assert noise.std() == pytest.approx(0.7 * share, rel=0.04)
+    assert agent.noise_std == pytest.approx(0.7 * share)
+
+
+@pytest.mark.parametrize(("schedule", "moves"), [("fixed", False), ("learned", True)])
+def test_ppo_changes_its_noise_only_when_asked_to_learn_it(schedule, moves):
+    agent = agent_for("ppo", noise_std=0.5, noise_schedule=schedule)
+    practise(agent, 80, aim, fell=True)
+    assert (agent.noise_std != pytest.approx(0.5)) == moves
+
+
+@pytest.mark.parametrize("algo", ALGOS)
+def test_a_restored_agent_makes_the_same_next_updates(algo):
+    original, restored = agent_for(algo, averaging=0.5), agent_for(algo, averaging=0.5, seed=9)
+    practise(original, 16, aim)
+    list(original.learn())
+    restored.restore(original.save())
+    if original.replay is not None:
+        restored.replay.put(*original.replay.since(0))
+        original.replay.recent.clear()
+    for agent in (original, restored):
+        practise(agent, 16, aim, seed=1)
+    np.testing.assert_equal(restored.save(), original.save())
+
+
+def test_k_updates_follow_each_roll_out_and_td3_delays_its_actor():
+    agent = agent_for("td3", rollout_steps=3, training_steps=4, policy_delay=2, n_step=1)
+    phases = []
+    for _ in range(6):
+        here = np.zeros((ROBOTS, 2))
+        agent.observe(make_step(here, agent.act(here), 0, here))
+        phases.append(["actor_loss" in losses for losses in agent.learn()])
+    assert phases == [[], [], [False, True, False, True]] * 2
+
+
+def test_no_agent_touches_torchs_global_generator():
+    before = torch.get_rng_state()
+    for algo in ALGOS:
+        practise(agent_for(algo), 10, aim)
+    assert torch.equal(before, torch.get_rng_state())
+
+
+def test_only_large_networks_go_to_a_gpu(monkeypatch):
+    monkeypatch.setattr(torch.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    assert choose_device(Settings()).type == "cpu"
+    assert choose_device(Settings(preset="paper")).type == "cuda"
+    with pytest.raises(SettingsError, match="device must be"):
+        choose_device(Settings(device="mps"))

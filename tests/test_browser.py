@@ -1,0 +1,192 @@
+import io
+import os
+import re
+import signal
+
+import pytest
+from browser import CHROMIUM, choose, chromium, gif, server, settle
+from conftest import tiny
+from PIL import Image
+from playwright.sync_api import expect
+
+import walkerlab
+from walkerlab.runs.store import Store
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"),
+    reason="no Chromium on PATH; install it, or set CHROMIUM to a browser's path",
+)
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    assert CHROMIUM, "CI must have Chromium"
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "runs"
+    with server(folder) as (address, _):
+        yield address, Store(folder)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test whose page shows an exception, throws one, or reaches beyond this machine."""
+    page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    local = ("http://127.0.0.1", "blob:", "data:")
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    yield page
+    assert not faults and not page.get_by_test_id("stException").count()
+    page.close()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def cursors(page):
+    return page.locator(".player canvas").evaluate_all("all => all.map(c => +c.dataset.cursor)")
+
+
+def test_train_reload_stop_and_watch_an_animated_gif(lab, page):
+    address, store = lab
+    page.goto(f"{address}/?ppo-quick-budget-steps=3000000")
+    expect(page.get_by_text("an example, trained")).to_be_visible()
+    button(page, "Train · about").click()
+    expect(page.get_by_text(re.compile("[1-9].* steps · about .* left"))).to_be_visible()
+    page.reload()
+    expect(button(page, "Stop")).to_be_visible()
+    for part in (page.locator(".player .scene"), page.get_by_test_id("stVegaLiteChart")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".player .scene")).not_to_have_attribute("data-cursor", "0")
+    button(page, "Stop").click()
+    button(page, "Watch it").click()
+    sent = page.request.get(gif(page).evaluate("image => image.src")).body()
+    assert Image.open(io.BytesIO(sent)).n_frames > 10
+    (run,) = [run for run in store.runs() if not run.is_example]
+    assert run.status == "stopped" and run.counters.steps > 0
+    for name, start in (("CSV", b"time,reward,torque_hip_1"), ("SVG", b"<svg")):
+        with page.expect_download() as download:
+            button(page, name).first.click()
+        assert download.value.path().read_bytes().startswith(start)
+
+
+def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, page):
+    address, store = lab
+    page.goto(f"{address}/?ppo-quick-budget-steps=50000000&seed=7")
+    button(page, "Paper's experiment").click()
+    button(page, "Start anyway").click()
+    expect(page).to_have_url(re.compile("compare.*fixed0.25.*fixed0.5.*fixed0.75"))
+    expect(button(page, "Stop")).to_be_visible()
+    page.reload()
+    for left in (2, 1):
+        expect(button(page, "Cancel")).to_have_count(left)
+        button(page, "Cancel").last.click()
+    expect(button(page, "Cancel")).to_have_count(0)
+    button(page, "Stop").click()
+    expect(button(page, "Stop")).to_have_count(0)
+    trio = [run.settings for run in store.runs() if run.settings.seed == 7]
+    assert sorted(s.noise_std for s in trio) == [0.25, 0.5, 0.75]
+    assert {(s.noise_schedule, s.steps) for s in trio} == {("fixed", 50_000_000)}
+
+
+def test_one_cursor_drives_the_replay_without_the_server(lab, page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(f"{lab[0]}/watch?run=walker-ppo&view=Replay")
+    button(page, "Pause").click()
+    settle(page)
+    sent.clear()
+    page.get_by_role("slider", name="Time").fill("420")
+    assert cursors(page) == [420] * 4
+    page.keyboard.press("ArrowRight")
+    assert cursors(page) == [421] * 4
+    plot = page.locator(".plots canvas").first
+    plot.click(position={"x": 52 + (plot.bounding_box()["width"] - 52) / 2, "y": 50})
+    assert cursors(page) == [500] * 4
+    scene = page.locator(".player .scene")
+    for overlay in ("Torques", "Lidar", "trails"):
+        before = scene.screenshot()
+        page.get_by_role("checkbox", name=overlay).check()
+        assert scene.screenshot() != before
+    button(page, "Play").click()
+    expect(scene).not_to_have_attribute("data-cursor", "500")
+    assert not sent
+
+
+def test_gait_ghosts_and_disturbances(lab, page):
+    page.goto(f"{lab[0]}/watch?run=walker-natural&view=Gait")
+    expect(page.get_by_text("Cost of transport", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Side by side").click()
+    page.get_by_text("This run's snapshots").click()
+    expect(page.get_by_text("Snapshots", exact=True)).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        button(page, "GIF").click()
+    assert Image.open(download.value.path()).n_frames > 100
+    page.get_by_role("tab", name="Disturb").click()
+    page.get_by_text("Push", exact=True).click()
+    expect(page.get_by_text("With a backward push")).to_be_visible()
+    page.get_by_label("Terrains at each strength").fill("1")
+    button(page, "Try five strengths").click()
+    expect(page.get_by_text("Courses finished", exact=True)).to_be_visible()
+
+
+def test_an_episode_file_opens_and_a_foreign_file_is_refused(lab, page, tmp_path):
+    walkerlab.record(lambda _: [1, 1, 1, 1]).save(tmp_path / "mine.safetensors")
+    (tmp_path / "notes.txt").write_text("hello")
+    page.goto(f"{lab[0]}/watch?view=Replay")
+    button(page, "Open a file").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "notes.txt")
+    expect(page.get_by_text("not a walkerlab episode")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(tmp_path / "mine.safetensors")
+    expect(button(page, "Jump to the fall")).to_be_visible()
+
+
+def test_a_name_stays_text_through_rename_resume_and_delete(lab, page):
+    address, store = lab
+    run = walkerlab.train(tiny(), "plain", runs_dir=store.folder)
+    name = "**a** :smile: <b>$x$</b> [y](z) www.a.org 歩"
+    page.goto(f"{address}/runs?run=plain")
+    page.get_by_label("New name").fill(name)
+    page.keyboard.press("Enter")
+    button(page, "Rename").click()
+    expect(page.get_by_role("combobox", name="Run")).to_have_value(name)
+    button(page, "Train more").click()
+    expect(page.get_by_text("Queue")).to_be_visible()
+    expect(page.get_by_text("Queue")).to_be_hidden()
+    assert store.find(name).counters.steps >= 2 * run.settings.steps
+    button(page, "Delete").click()
+    shown = page.get_by_role("dialog").locator("strong")
+    assert shown.inner_text().replace("\u200b", "") == name and not shown.locator("*").count()
+    button(page, "Delete for good").click()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert not run.path.exists()
+
+
+def test_the_chosen_run_follows_the_visitor_and_watch_it_overrides_it(lab, page):
+    page.goto(f"{lab[0]}/watch?view=Gait")
+    choose(page, "Run", "walker-ddpg")
+    settle(page)
+    page.get_by_role("link", name="Runs").click()
+    expect(page.get_by_text("Examples are read-only")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("walker-ddpg")
+    page.get_by_role("link", name="Train").click()
+    featured = page.locator("p", has_text=" steps").locator("strong").first.inner_text()
+    button(page, "Watch it").click()
+    expect(page.get_by_role("combobox", name="Run")).to_have_value(featured)
+
+
+def test_ctrl_c_saves_the_run_in_training(page, runs_dir, store):
+    with server(runs_dir) as (address, process):
+        page.goto(f"{address}/?algo=DDPG&ddpg-quick-budget-steps=1000000")
+        button(page, "Train · about").click()
+        expect(page.get_by_text(re.compile("[1-9].* steps · about .* left"))).to_be_visible()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
+    assert store.runs()[0].status == "stopped" and store.runs()[0].checkpoint.replay

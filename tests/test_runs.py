@@ -1,0 +1,120 @@
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import tiny
+
+import walkerlab
+from walkerlab import LabError
+from walkerlab.evaluation.scoring import kept_score
+from walkerlab.runs.files import write_atomically
+from walkerlab.runs.run import Run
+
+FORMAT_1_RUN = Path(__file__).parent / "fixtures" / "format-1-run"
+
+
+def created(store, name=None):
+    writer = store.create(tiny(), name)
+    writer.close()
+    return Run.open(writer.path)
+
+
+@pytest.mark.parametrize("name", ["歩く 🦿", "../../up", "CON", 'a:b*?"<>|', "[b]x[/b] $x$", ".."])
+def test_a_name_is_kept_as_typed_and_its_folder_is_safe(store, name):
+    run = created(store, name)
+    assert store.find(name).name == name
+    assert run.path.parent == store.folder and not set(run.path.name) & set('<>:"/\\|?*')
+
+
+@pytest.mark.parametrize("name", ["", "  ", "two\nlines", "x" * 81])
+def test_an_unusable_name_is_refused(store, name):
+    with pytest.raises(LabError, match="name must be"):
+        created(store, name)
+
+
+def test_a_taken_name_never_overwrites(store):
+    names = [created(store, name).name for name in ("a", "a", "walker-ppo")]
+    assert names == ["a", "a-2", "walker-ppo-2"]
+    with pytest.raises(LabError, match="already called"):
+        store.rename(store.find("a"), "a-2")
+
+
+def test_rename_and_delete(store):
+    run = created(store, "before")
+    store.rename(run, "after")
+    assert store.find("after").id == store.find(str(run.path)).id == run.id
+    store.delete(run)
+    assert not run.path.exists()
+    with pytest.raises(LabError, match="No run is called 'after'"):
+        store.find("after")
+
+
+def test_examples_are_read_only(store):
+    example = store.find("walker-ppo")
+    for change in (store.delete, lambda run: store.rename(run, "x"), walkerlab.resume):
+        with pytest.raises(LabError, match="cannot"):
+            change(example)
+
+
+def test_each_example_is_solved_and_its_kept_score_is_true(store):
+    examples = store.runs()
+    assert {"walker-ppo", "walker-ddpg", "walker-natural"} <= {run.name for run in examples}
+    for run in examples:
+        kept = kept_score(run)
+        assert kept.mean >= 300 and len(kept.returns) == 100 and len(run.log()) > 100
+        # Another processor rounds differently, and a gait amplifies that.
+        assert np.median(walkerlab.evaluate(run, 3).returns) == pytest.approx(kept.mean, abs=15)
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"format": 1}', '{"format": 99}'])
+def test_a_damaged_or_newer_folder_does_not_hide_the_others(store, text):
+    good, bad = created(store, "good"), created(store, "bad")
+    (bad.path / "run.json").write_text(text)
+    runs, problems = store.scan()
+    assert [run.id for run in runs if not run.is_example] == [good.id]
+    assert len(problems) == 1 and ("newer" if "99" in text else "damaged") in problems[0]
+
+
+def test_a_pickle_in_place_of_an_actor_is_refused(tmp_path):
+    path = shutil.copytree(FORMAT_1_RUN, tmp_path / "run")
+    for actor in path.glob("actors/*"):
+        actor.write_bytes(pickle.dumps({"weights": 1}))
+    with pytest.raises(LabError, match="damaged"):
+        walkerlab.load_policy(path)
+
+
+def test_a_format_1_run_opens_whole_and_resumes(tmp_path):
+    run = Run.open(shutil.copytree(FORMAT_1_RUN, tmp_path / "run"))
+    assert run.identity.format == 1 and len(run.log()) == run.counters.episodes > 0
+    assert all(run.policy(shot.steps).digest == shot.actor for shot in run.snapshots)
+    assert walkerlab.resume(run, steps=100).counters.steps >= run.counters.steps + 100
+
+
+def test_a_policy_acts_identically_in_a_new_process_without_torch():
+    run = walkerlab.train(tiny())
+    code = (
+        "import sys, walkerlab; print(walkerlab.load_policy(sys.argv[1], 'latest')([0.1] * 24)"
+        ".tolist()); assert 'torch' not in sys.modules"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code, run.name])
+    policy = run.policy("latest")
+    assert policy.input_mean.any()
+    assert json.loads(printed) == policy(np.full(24, 0.1)).tolist()
+
+
+def test_a_save_outlasts_a_reader_that_holds_the_file(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(), PermissionError()], Path.replace
+
+    def as_on_windows(source, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    write_atomically(tmp_path / "file", b"new")
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("file", b"new")]

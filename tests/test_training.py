@@ -1,0 +1,173 @@
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from conftest import tiny
+
+import walkerlab
+from walkerlab import LabError
+from walkerlab.agents import AGENTS, PPO
+from walkerlab.jobs import JobQueue
+from walkerlab.runs import writer as writer_module
+from walkerlab.runs.plan import RESTART_RATE_SHARE, Counters, Plan
+from walkerlab.runs.run import Run
+from walkerlab.training import loop
+from walkerlab.training.start import carry_out, claim_again
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+@pytest.mark.parametrize("algo", AGENTS)
+def test_a_seed_fixes_the_weights_alone_or_beside_another_run(algo):
+    alone = walkerlab.train(tiny(algo, seed=1))
+    with ThreadPoolExecutor(2) as threads:
+        again, other = threads.map(walkerlab.train, [tiny(algo, seed=1), tiny(algo, seed=2)])
+    assert alone.status == "finished"
+    assert alone.actor_digest("latest") == again.actor_digest("latest")
+    assert alone.actor_digest("latest") not in (other.actor_digest("latest"), alone.actor_digest(0))
+    assert alone.log()["reward"].tolist() == again.log()["reward"].tolist()
+
+
+def test_each_kind_of_budget_ends_a_run():
+    by_steps = walkerlab.train(tiny(steps=1000, action_repeat=2)).counters
+    by_episodes = walkerlab.train(tiny(episodes=5, episode_cap=50))
+    by_clock = walkerlab.train(tiny(minutes=0.01))
+    assert 1000 <= by_steps.steps < 1000 + 8 * 2
+    assert 5 <= len(by_episodes.log()) == by_episodes.counters.episodes < 5 + 8
+    assert by_clock.status == "finished" and by_clock.counters.seconds >= 0.6
+
+
+def test_schedules_end_where_the_settings_say():
+    settings = tiny("ddpg", noise_std=0.4, noise_schedule="decaying", final_noise_share=0.25)
+    last = walkerlab.train(settings).log("progress").iloc[-1]
+    assert last["noise_std"] == pytest.approx(0.1, abs=0.01)
+    assert last["learning_rate"] == pytest.approx(
+        settings.learning_rate * settings.final_rate_share
+    )
+
+
+def test_an_extension_restarts_its_rate_and_keeps_its_noise():
+    settings = tiny(noise_schedule="decaying", final_noise_share=0.25, final_rate_share=0.1)
+    end = Counters(steps=1500, episodes=12)
+    plan = Plan.of(settings).extended(settings, end, settings.changed(episodes=10))
+    assert (plan.unit, plan.end, plan.progress(end)) == ("episodes", 22, 0)
+    assert plan.rate_share(settings, end) == RESTART_RATE_SHARE
+    assert plan.noise_share(settings, end) == 0.25
+
+
+def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
+    monkeypatch.setattr(loop, "LOG_SECONDS", 0)
+    monkeypatch.setattr(loop, "SAVE_SECONDS", 0.1)
+    stop = threading.Event()
+    writer = store.create(tiny("td3", steps=6000, replay_size=2048, action_repeat=2, mirror=True))
+    first = loop.Trainer(writer, stop, lambda now: now.counters.steps > 4000 and stop.set())
+    first.train()
+    writer.close()
+    stopped = Run.open(writer.path)
+    assert stopped.status == "stopped" and first.agent.replay.added > 2048
+
+    writer = claim_again(stopped)
+    second = loop.Trainer(writer, threading.Event(), None)
+    np.testing.assert_equal(second.agent.save(), first.agent.save())
+    np.testing.assert_equal(second.agent.replay.rows, first.agent.replay.rows)
+    finished = carry_out(writer)
+    assert finished.status == "finished" and 6000 <= finished.counters.steps < 6020
+    assert finished.log()["episodes"].tolist() == list(range(1, finished.counters.episodes + 1))
+    on_disk = {f"{f.parent.name}/{f.name}" for f in finished.path.glob("[rs]*/*")}
+    assert on_disk == finished.checkpoint.resume_files()
+
+
+def test_a_finished_run_resumes_only_for_a_stated_amount():
+    run = walkerlab.train(tiny())
+    with pytest.raises(LabError, match="has finished"):
+        walkerlab.resume(run)
+    assert walkerlab.resume(run, steps=500).counters.steps >= run.counters.steps + 500
+
+
+def test_stop_is_heeded_between_gradient_steps(store, monkeypatch):
+    stop, updates = threading.Event(), []
+
+    class Endless(PPO):
+        def learn(self):
+            while True:
+                updates.append(stop.set())
+                yield {}
+
+    monkeypatch.setitem(AGENTS, "ppo", Endless)
+    assert carry_out(store.create(tiny()), stop).status == "stopped"
+    assert len(updates) == 1
+
+
+def test_divergence_ends_plainly_and_keeps_the_last_good_checkpoint(monkeypatch):
+    class Doomed(PPO):
+        phases = 0
+
+        def finish_phase(self, observations):
+            self.phases += 1
+            if self.phases == 4:
+                self.critic.parameters[0].data.fill_(np.inf)
+
+    monkeypatch.setitem(AGENTS, "ppo", Doomed)
+    run = walkerlab.train(tiny(steps=3000, evaluations=6, action_repeat=2))
+    assert run.status == "diverged" and "last good checkpoint" in run.checkpoint.message
+    assert 0 < run.counters.steps < 3000
+    monkeypatch.setitem(AGENTS, "ppo", PPO)
+    assert walkerlab.resume(run).status == "finished"
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(monkeypatch):
+    run = walkerlab.train(tiny())
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(writer_module, "write_atomically", full)
+        walkerlab.resume(run, steps=500)
+    failed = Run.open(run.path)
+    assert failed.status == "failed" and "No space" in failed.checkpoint.message
+    assert walkerlab.resume(failed).counters.steps >= run.counters.steps + 500
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", "stopped"), ("SIGKILL", "interrupted")])
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_a_signalled_run_resumes(store, name, status):
+    command = [sys.executable, "-m", "walkerlab", "train", "--algo", "ddpg", "--name", "x"]
+    with subprocess.Popen([*command, "--steps", "9000000", "--evaluations", "1000"]) as process:
+        try:
+            run = wait_for(lambda: next((r for r in store.runs() if r.name == "x"), None))
+            wait_for(lambda: Run.open(run.path).checkpoint.counters.steps)
+            for refused in (lambda: walkerlab.resume(run), lambda: store.delete(run)):
+                with pytest.raises(LabError, match="stop it first"):
+                    refused()
+        finally:
+            process.send_signal(getattr(signal, name))
+    assert store.find("x").status == status
+    resumed = walkerlab.resume("x", steps=300)
+    assert resumed.log()["episodes"].tolist() == list(range(1, resumed.counters.episodes + 1))
+
+
+def test_the_queue_runs_in_order_and_cancels(store):
+    queue = JobQueue()
+    long, cancelled, short = (queue.train(store, tiny(steps=n)) for n in (10**8, 1000, 1000))
+    assert queue.paths() == [long.path, cancelled.path, short.path]
+    wait_for(lambda: store.find(long).status == "running")
+    assert store.find(short).status == "queued"
+    queue.stop(cancelled.path)
+    queue.stop(long.path)
+    wait_for(lambda: not queue.paths())
+    runs = [store.find(run) for run in (long, cancelled, short)]
+    assert [run.status for run in runs] == ["stopped", "stopped", "finished"]
+    queue.resume(runs[1])
+    wait_for(lambda: store.find(cancelled).status == "finished")
