@@ -1,1 +1,1 @@
-"""Timings and searches. Run each as `python -m benchmarks.NAME`; docs/benchmarks.md has the method."""
+"""Timings and searches. Run each as `python -m benchmarks.NAME`; see docs/benchmarks.md."""

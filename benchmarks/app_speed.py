@@ -20,7 +20,10 @@ COUNT_PAINTS = """async canvas => {
   const seconds = (+canvas.getRootNode().querySelector("[name=frame]").max + 1) * 0.02;
   await new Promise(done => setTimeout(done, 1000 * seconds));
   const gaps = times.slice(1).map((time, index) => time - times[index]);
-  return { paints_a_second: Math.round(times.length / seconds), longest_gap_ms: Math.round(Math.max(...gaps)) };
+  return {
+    paints_a_second: Math.round(times.length / seconds),
+    longest_gap_ms: Math.round(Math.max(...gaps)),
+  };
 }"""
 
 
@@ -41,7 +44,7 @@ def watching(page: Any, address: str) -> dict[str, Any]:
         old = gif(page).get_attribute("src")
         return seconds(
             lambda: choose(page, label, option),
-            page.locator(f"img[src$='.gif']:not([src='{old}'])").wait_for,
+            page.locator(f"img[alt^='The walker']:not([src='{old}'])").wait_for,
             lambda: gif(page),
             lambda: page.locator("[data-testid=stVegaLiteChart] .marks").nth(1).wait_for(),
         )
@@ -77,9 +80,11 @@ def training(page: Any, address: str, store: Store, algo: str) -> dict[str, Any]
     page.goto(f"{address}/?algo={algo.upper()}")
     page.get_by_role("button", name="Train · about").click()
     page.get_by_role("button", name="Stop").wait_for()
-    page.get_by_role("button", name="Watch it").wait_for(timeout=300_000)
+    while store.runs()[0].is_active:  # waiting for a button would make the browser poll for it
+        page.wait_for_timeout(2000)
     in_app, alone = store.runs()[:2]
     return {
+        "seconds": {"command_line": alone.counters.seconds, "app": in_app.counters.seconds},
         "share_of_command_line_speed": round(alone.counters.seconds / in_app.counters.seconds, 2),
         "same_weights": alone.actor_digest("latest") == in_app.actor_digest("latest"),
     }

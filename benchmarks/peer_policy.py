@@ -1,4 +1,4 @@
-"""A Stable-Baselines3 PPO actor in NumPy, so that it is selected and scored just as ours are."""
+"""The Zoo's PPO actor in NumPy, so that it is selected and scored just as ours are."""
 
 from typing import Any
 
@@ -8,25 +8,12 @@ from walkerlab.episode import Array
 from walkerlab.policy import Policy
 
 
-class PeerPolicy(Policy):
-    """Its output is clipped where ours is squashed."""
-
-    input_limit = 5.0
-
-    def hidden(self, x: Array) -> Array:
-        return np.maximum(x, 0)
+class ZooPolicy(Policy):
+    """Its hidden layers are tanh, and its output is clipped where ours is squashed."""
 
     def __call__(self, observation: Any) -> Array:
-        x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale
-        x = x.clip(-self.input_limit, self.input_limit)
+        x = ((np.asarray(observation, "f") - self.input_mean) * self.input_scale).clip(-10, 10)
         for weight, bias in self.layers[:-1]:
-            x = self.hidden(x @ weight + bias)
+            x = np.tanh(x @ weight + bias)
         weight, bias = self.layers[-1]
         return (x @ weight + bias).clip(-1, 1)
-
-
-class ZooPolicy(PeerPolicy):
-    input_limit = 10.0
-
-    def hidden(self, x: Array) -> Array:
-        return np.tanh(x)

@@ -6,21 +6,27 @@ Its PPO writes an ordinary run folder, and our own selector chooses its best act
 import math
 import sys
 import time
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from gymnasium.spaces import Box
 from stable_baselines3 import DDPG, PPO, SAC, TD3
+from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.noise import NormalActionNoise
 from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 from threadpoolctl import threadpool_limits
 
-from benchmarks.peer_policy import PeerPolicy, ZooPolicy
+from benchmarks.peer_policy import ZooPolicy
 from walkerlab import Settings
+from walkerlab.agents.agent import averaging_rate
+from walkerlab.agents.ppo import LEGS_APART
+from walkerlab.policy import Policy
 from walkerlab.runs.store import Store
+from walkerlab.tasks import get_task
 from walkerlab.tasks.practice import Practice
 from walkerlab.training.selection import Selector
 from walkerlab.training.terrains import training_seeds
@@ -61,19 +67,39 @@ class OurPool(VecEnv):
     close = set_attr = env_method = env_is_wrapped = _unused
 
 
+class MirroringBuffer(RolloutBuffer):
+    """Our PPO's mirroring, which the peer has no setting for, written into its buffer."""
+
+    def get(self, batch_size: int | None = None) -> Any:
+        task = get_task("walker")
+        for batch in super().get(batch_size):
+            seen, done = batch.observations, batch.actions
+            image = seen[:, task.mirrored_observation]
+            swap = (image - seen).norm(dim=1, keepdim=True) > LEGS_APART
+            swap &= torch.rand(len(seen), 1) < 0.5
+            actions = done[:, task.mirrored_action].where(swap, done)
+            yield batch._replace(observations=image.where(swap, seen), actions=actions)
+
+
+class MirroringPool(VecNormalize):
+    def step_wait(self) -> Any:
+        self.obs_rms.update(self.old_obs[:, get_task("walker").mirrored_observation])
+        return super().step_wait()
+
+
 class Judge(BaseCallback):
     """Our budget, actor averaging and selection, applied between the peer's roll-outs."""
 
-    def __init__(self, settings: Settings, runs_dir: str, kind: type[PeerPolicy]) -> None:
+    def __init__(self, settings: Settings, runs_dir: str, kind: type[Policy]) -> None:
         super().__init__()
         self.settings, self.kind = settings, kind
         self.writer = Store(runs_dir).create(settings)
         self.writer.load_actor = lambda digest: self.actors[digest]
         self.checkpoint = self.writer.committed.model_copy(deep=True)
         self.selector = Selector(settings, self.checkpoint, self.writer, lambda: None)
-        self.actors: dict[str, PeerPolicy] = {}
+        self.actors: dict[str, Policy] = {}
         self.averaged: list[Any] = []
-        self.evaluated = 0
+        self.evaluated = self.phases = 0
 
     def _on_step(self) -> bool:
         steps = getattr(self.training_env.venv, "simulator_steps", self.num_timesteps)
@@ -86,7 +112,7 @@ class Judge(BaseCallback):
         if (due := plan.evaluations_due(now)) > self.evaluated:
             self.evaluated = due
             self.evaluate(is_last=False)
-        if self.kind is PeerPolicy:
+        if self.kind is Policy:
             for group in self.model.policy.optimizer.param_groups:
                 group["lr"] = group["first_rate"] * plan.rate_share(self.settings, now)
             noise = self.settings.noise_std * plan.noise_share(self.settings, now)
@@ -99,7 +125,8 @@ class Judge(BaseCallback):
 
     def average(self) -> None:
         now = [tensor.detach().numpy().T.copy() for tensor in actor_parameters(self.model)]
-        keep = self.settings.averaging
+        keep = 1 - averaging_rate(self.settings, self.phases)
+        self.phases += 1
         pairs = zip(self.averaged or now, now, strict=True)
         self.averaged = [np.ascontiguousarray(keep * old + (1 - keep) * new) for old, new in pairs]
 
@@ -121,11 +148,11 @@ def actor_parameters(model: Any) -> list[torch.Tensor]:
     return [*policy.mlp_extractor.policy_net.parameters(), *policy.action_net.parameters()]
 
 
-def with_our_settings(seed: int, runs_dir: str) -> None:
-    """All that our quick PPO sets, but for mirroring, which is not a setting of the peer's."""
+def with_our_settings(seed: int, runs_dir: str, mirror: bool = False) -> None:
     s = Settings(seed=seed)
-    assert s.noise_schedule != "learned"
-    env = VecNormalize(OurPool(s), norm_reward=False, clip_obs=5, epsilon=1e-3)
+    assert s.noise_schedule != "learned" and s.layer_norm
+    normalised = MirroringPool if mirror else VecNormalize
+    env = normalised(OurPool(s), norm_reward=False, clip_obs=5, epsilon=1e-3)
     layers = {"pi": [s.actor_width] * s.actor_layers, "vf": [s.critic_width] * s.critic_layers}
     model = PPO(
         "MlpPolicy",
@@ -136,12 +163,20 @@ def with_our_settings(seed: int, runs_dir: str) -> None:
         gamma=s.discount,
         gae_lambda=s.gae_lambda,
         clip_range=s.clip,
-        policy_kwargs={"net_arch": layers, "activation_fn": torch.nn.ReLU},
+        max_grad_norm=1e9,
+        rollout_buffer_class=MirroringBuffer if mirror else RolloutBuffer,
+        policy_kwargs={"net_arch": layers, "activation_fn": torch.nn.ReLU, "ortho_init": False},
         seed=seed,
         device="cpu",
     )
     policy = model.policy
     policy.log_std.requires_grad_(False)
+    for parameter in policy.action_net.parameters():
+        parameter.data *= 0.1
+    policy.action_net = torch.nn.Sequential(policy.action_net, torch.nn.Tanh())
+    for place in range(1, 3 * s.critic_layers, 3):
+        norm = torch.nn.LayerNorm(s.critic_width, elementwise_affine=False)
+        policy.mlp_extractor.value_net.insert(place, norm)
     critic = [*policy.mlp_extractor.value_net.parameters(), *policy.value_net.parameters()]
     groups = [
         {"params": actor_parameters(model), "first_rate": s.learning_rate},
@@ -149,7 +184,7 @@ def with_our_settings(seed: int, runs_dir: str) -> None:
     ]
     policy.optimizer = torch.optim.Adam(groups)
     model._update_learning_rate = lambda _: None  # the judge sets both rates
-    model.learn(s.steps, callback=Judge(s, runs_dir, PeerPolicy))
+    model.learn(s.steps, callback=Judge(s, runs_dir, Policy))
 
 
 def zoo_ppo(seed: int, runs_dir: str) -> None:
@@ -190,4 +225,9 @@ if __name__ == "__main__":
     torch.set_num_threads(1)  # the faster choice for 64 × 64 networks
     threadpool_limits(1, "blas")
     name, seed, runs_dir = sys.argv[1:]
-    {"sb3-ours": with_our_settings, "sb3-zoo-ppo": zoo_ppo}[name](int(seed), runs_dir)
+    contenders = {
+        "sb3-ours": with_our_settings,
+        "sb3-ours-mirrored": partial(with_our_settings, mirror=True),
+        "sb3-zoo-ppo": zoo_ppo,
+    }
+    contenders[name](int(seed), runs_dir)

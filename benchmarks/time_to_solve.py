@@ -16,13 +16,13 @@ from statistics import median
 from typing import Any
 
 from benchmarks import results
-from benchmarks.peer_policy import PeerPolicy, ZooPolicy
+from benchmarks.peer_policy import ZooPolicy
 from walkerlab.evaluation.scoring import score
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 
 OURS = ("ppo", "ddpg", "td3", "sac")
-PEERS = {"sb3-ours": PeerPolicy, "sb3-zoo-ppo": ZooPolicy}
+PEERS = {"sb3-ours": Policy, "sb3-ours-mirrored": Policy, "sb3-zoo-ppo": ZooPolicy}
 PROJECTED = ("sb3-zoo-ddpg", "sb3-zoo-td3", "sb3-zoo-sac")
 SOLVED = 300
 HOPELESS = 280  # a best that its own run rates lower is not scored, which can only add time
@@ -64,7 +64,7 @@ def race(name: str, seed: int) -> dict[str, Any]:
 
 
 def watch(command: list[str], folder: str) -> tuple[dict[str, Any], records.Checkpoint, float, int]:
-    """Run a contender, noting each actor at the moment when its manifest first calls it the best."""
+    """Run a contender, noting each actor when its manifest first calls it the best."""
     bests: dict[str, Any] = {}
     started, seen, exited = time.perf_counter(), b"", 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -88,8 +88,8 @@ def watch(command: list[str], folder: str) -> tuple[dict[str, Any], records.Chec
 
 def table() -> str:
     rows = [
-        "| contender | time to solve, median (range) | solved at the end | final score, median (range) "
-        "| command to exit, median (most) | selection |",
+        "| contender | time to solve, median (range) | solved at the end "
+        "| final score, median (range) | command to exit, median (most) | selection |",
         "|---|---|---|---|---|---|",
     ]
     saved = results.load("time_to_solve")

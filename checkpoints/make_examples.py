@@ -13,7 +13,9 @@ from walkerlab.runs.files import write_record
 RECIPES = {
     "walker-ppo": Settings(algo="ppo"),
     "walker-ddpg": Settings(algo="ddpg"),
-    "walker-natural": Settings(algo="sac", alternation_weight=1.0),
+    # A pair that differs only in the reward. Mirroring is off, as it alone makes legs alternate.
+    "walker-natural": Settings(algo="ppo", mirror=False, alternation_weight=1.0),
+    "walker-lopsided": Settings(algo="ppo", mirror=False),
 }
 
 

@@ -55,7 +55,7 @@ def choose(page, label, option):
 
 
 def gif(page):
-    image = page.locator("img[src$='.gif']")
+    image = page.locator("img[alt^='The walker']")
     image.wait_for()
     image.evaluate("image => image.decode()")
     return image

@@ -7,7 +7,6 @@ import walkerlab
 from walkerlab.runs.store import Store
 from walkerlab.tasks.practice import Step
 
-
 # Two inputs and one motor. Its mirror image swaps the inputs.
 TOY = SimpleNamespace(
     observation_size=2, action_size=1, mirrored_observation=(1, 0), mirrored_action=(0,)

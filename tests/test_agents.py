@@ -14,7 +14,7 @@ ROBOTS = 16
 
 def agent_for(algo, **changes):
     values = {"envs": ROBOTS, "batch_size": 64, "averaging": 0, "mirror": False, "actor_width": 32}
-    values |= {"critic_width": 32, "learning_rate": 3e-3, "critic_learning_rate": 5e-3}
+    values |= {"critic_width": 32, "learning_rate": 1e-3, "critic_learning_rate": 5e-3}
     values |= {"rollout_steps": 8, "epochs": 4} if algo == "ppo" else {"warmup_steps": 0}
     torch.set_num_threads(1)
     return AGENTS[algo](Settings(algo=algo, **values | changes), TOY)

@@ -79,6 +79,10 @@ def test_train_reload_stop_and_watch_an_animated_gif(lab, page):
 def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, page):
     address, store = lab
     page.goto(f"{address}/?ppo-quick-budget-steps=50000000&seed=7")
+    settle(page)
+    for title, text in (("Compare", "Scores"), ("Train", "Train a walker")):
+        page.get_by_role("link", name=title, exact=True).click()
+        expect(page.get_by_role("heading", name=text)).to_be_visible()
     button(page, "Paper's experiment").click()
     button(page, "Start anyway").click()
     expect(page).to_have_url(re.compile("compare.*fixed0.25.*fixed0.5.*fixed0.75"))
@@ -158,8 +162,8 @@ def test_a_name_stays_text_through_rename_resume_and_delete(lab, page):
     button(page, "Rename").click()
     expect(page.get_by_role("combobox", name="Run")).to_have_value(name)
     button(page, "Train more").click()
-    expect(page.get_by_text("Queue")).to_be_visible()
-    expect(page.get_by_text("Queue")).to_be_hidden()
+    expect(page.get_by_text("Queue", exact=True)).to_be_visible()
+    expect(page.get_by_text("Queue", exact=True)).to_be_hidden()
     assert store.find(name).counters.steps >= 2 * run.settings.steps
     button(page, "Delete").click()
     shown = page.get_by_role("dialog").locator("strong")
@@ -180,6 +184,15 @@ def test_the_chosen_run_follows_the_visitor_and_watch_it_overrides_it(lab, page)
     featured = page.locator("p", has_text=" steps").locator("strong").first.inner_text()
     button(page, "Watch it").click()
     expect(page.get_by_role("combobox", name="Run")).to_have_value(featured)
+
+
+def test_a_deep_link_is_the_first_request_to_a_server(page, runs_dir):
+    with server(runs_dir) as (address, _):
+        page.goto(f"{address}/watch?run=walker-ddpg&view=Gait")
+        expect(page.get_by_text("Cost of transport", exact=True)).to_be_visible()
+        expect(page.get_by_role("combobox", name="Run")).to_have_value("walker-ddpg")
+        page.get_by_role("link", name="Compare").click()
+        expect(page.get_by_role("heading", name="Scores")).to_be_visible()
 
 
 def test_ctrl_c_saves_the_run_in_training(page, runs_dir, store):

@@ -68,7 +68,7 @@ def test_a_terrains_score_is_the_recorded_reward_in_any_order(policy, example_ep
 
 
 def test_gymnasiums_heuristic_walker_is_recorded_saved_and_opened(tmp_path):
-    episode = walkerlab.record(BipedalWalkerHeuristics().step_heuristic, seed=1)
+    episode = walkerlab.record(BipedalWalkerHeuristics().step_heuristic, seed=0)
     episode.save(tmp_path / "heuristic.safetensors")
     opened = Episode.load(tmp_path / "heuristic.safetensors")
     assert opened.setup == episode.setup and opened.to_frame().equals(episode.to_frame())

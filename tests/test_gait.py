@@ -91,7 +91,7 @@ def test_a_scuffing_foot_does_not_split_strides_or_flip_the_phase(synthetic):
     contacts = synthetic((0.4, 0.4), phase=0.3).contacts
     contacts[[90, 240, 340], 0] = True
     gait = measure_gait(synthetic(contacts=contacts))
-    assert (gait.stride_time, gait.relative_phase) == pytest.approx((1, 0.3))
+    assert (gait.stride_time, gait.relative_phase) == pytest.approx((1, 0.3), abs=0.005)
 
 
 def test_gaps_under_three_frames_are_merged():

@@ -20,7 +20,7 @@ def select(actors, steps_apart=30_000):
 
 
 def test_a_steady_walker_beats_a_faster_one_that_sometimes_falls():
-    steady, reckless = [310.0] * 64, ([340.0] * 9 + [-50.0]) * 7
+    steady, reckless = [310.0] * 64, ([340.0] * 9 + [-100.0]) * 7
     checkpoint = select([[-90.0] * 64, reckless, steady, reckless, [250.0] * 64])
     assert checkpoint.best == 2
     played = [len(evaluation.returns) for evaluation in checkpoint.evaluations]

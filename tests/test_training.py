@@ -111,10 +111,8 @@ def test_stop_is_heeded_between_gradient_steps(store, monkeypatch):
 
 def test_divergence_ends_plainly_and_keeps_the_last_good_checkpoint(monkeypatch):
     class Doomed(PPO):
-        phases = 0
-
         def finish_phase(self, observations):
-            self.phases += 1
+            super().finish_phase(observations)
             if self.phases == 4:
                 self.critic.parameters[0].data.fill_(np.inf)
 

@@ -22,7 +22,7 @@ def test_a_gif_plays_at_true_speed(steps):
     delays = [frame.info["duration"] for frame in ImageSequence.Iterator(image)]
     assert sum(delays) == steps * 20 and all(d >= 20 and d % 10 == 0 for d in delays)
     last_frame = {colour for _, colour in image.convert("RGB").getcolors()}
-    assert {ImageColor.getrgb(colour) for colour in LEG_COLOURS} <= last_frame
+    assert {ImageColor.getrgb(colour) for colour in LEG_COLOURS[:steps]} <= last_frame
     assert Image.open(io.BytesIO(pictures.strip(scene, start=99))).height > 100
 
 

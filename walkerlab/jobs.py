@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from walkerlab.runs.store import Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 from walkerlab.training.start import carry_out, claim_again, claim_new
+
+STOP_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class JobQueue:
                     if not job.future.done() and job.future.cancel():
                         job.writer.mark("stopped")
                         job.writer.close()
+                        return
+                wait([job.future], STOP_SECONDS)  # so that the page shows it stopped
 
     def shut_down(self) -> None:
         for path in reversed(self.paths()):

@@ -21,14 +21,14 @@ _QUICK_OFF_POLICY: Values = _QUICK_FOR_ALL | {
     "learning_rate": 1.5e-3,
     "critic_learning_rate": 2e-3,
     "batch_size": 192,
-    "averaging": 0.99,
+    "averaging": 0.997,
     "training_steps": 3,
     "replay_size": 200_000,
     "n_step": 2,
     "tau": 0.035,
 }
 _QUICK_DDPG: Values = _QUICK_OFF_POLICY | {
-    "noise_std": 0.35,
+    "noise_std": 0.3,
     "noise_schedule": "decaying",
     "final_noise_share": 0.3,
 }
@@ -56,8 +56,10 @@ QUICK: dict[str, Values] = {
         "gae_lambda": 0.45,
         "evaluations": 20,
     },
-    "ddpg": _QUICK_DDPG,
-    "td3": _QUICK_DDPG | _TD3_CHANGES | {"tau": 0.06},
+    "ddpg": _QUICK_DDPG
+    | {"steps": 350_000, "effort_weight": 2.2, "fall_penalty": 8.0}
+    | {"learning_rate": 7e-4, "weight_decay": 0.01},
+    "td3": _QUICK_DDPG | _TD3_CHANGES | {"tau": 0.06, "steps": 300_000},
     "sac": _QUICK_OFF_POLICY
     | {"steps": 200_000, "initial_temperature": 0.02, "target_entropy": -0.5},
 }

@@ -34,6 +34,8 @@ class Agent(ABC):
         self.scheduled_noise = settings.noise_std
         self.optimizers: list[Optimizer] = []
         self.state: dict[str, list[Tensor]] = {"normaliser": self.normalise.state}
+        self.phases = torch.tensor(0)
+        self.state["phases"] = [self.phases]
         self.build()
         self.saved_actor = self.actor.frozen_copy() if settings.averaging else self.actor
         self.state |= {"actor": self.actor.parameters, "critic": self.critic.parameters}
@@ -73,7 +75,8 @@ class Agent(ABC):
         if self.settings.normalise_observations:
             self.normalise.update(torch.from_numpy(observations))
         if self.settings.averaging:
-            self.saved_actor.track(self.actor, 1 - self.settings.averaging)
+            self.saved_actor.track(self.actor, averaging_rate(self.settings, int(self.phases)))
+        self.phases += 1
 
     def new_actor(self, outputs: int) -> Network:
         hidden = [self.settings.actor_width] * self.settings.actor_layers
@@ -130,6 +133,11 @@ class Agent(ABC):
         for group, tensors in self.state.items():
             for index, tensor in enumerate(tensors):
                 yield f"{group}.{index}", tensor
+
+
+def averaging_rate(settings: Settings, phases: int) -> float:
+    """Faster at first, or a short run would save little but its untrained actor."""
+    return max(1 - settings.averaging, 4 / (4 + phases))
 
 
 def _array(tensor: Tensor) -> Array:

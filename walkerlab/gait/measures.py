@@ -1,6 +1,5 @@
 """The measures of a gait, and the rules that name it. See docs/gait.md."""
 
-from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -136,17 +135,16 @@ def saturation(torques: Array, caps: Array) -> float:
 
 
 def relative_phase(down: Array, marking_foot: int, bounds: Array) -> float | None:
-    """A circular mean, so that landings at 0.98 and 0.02 of a stride average to 0 and not 0.5."""
-    contacts = spans(down[:, 1 - marking_foot])
-    phases = []
-    for start, end in pairwise(bounds):
-        within = contacts[(start <= contacts[:, 0]) & (contacts[:, 0] < end)]
-        if len(within):
-            landing = within[np.diff(within).argmax(), 0]  # the longest contact is the real step
-            phases.append((landing - start) / (end - start))
-    if not phases:
+    """A circular mean, so that landings at 0.98 and 0.02 of a stride average to 0 and not 0.5.
+
+    Each landing counts by the length of its contact, so a scuff counts for little.
+    """
+    landed, lifted = spans(down[:, 1 - marking_foot]).T
+    within = (bounds[0] <= landed) & (landed < bounds[-1])
+    if not within.any():
         return None
-    mean = np.angle(np.exp(2j * np.pi * np.array(phases)).mean()) / (2 * np.pi)
+    strides = np.interp(landed[within], bounds, np.arange(len(bounds)))
+    mean = np.angle((lifted - landed)[within] @ np.exp(2j * np.pi * strides)) / (2 * np.pi)
     return float(np.round(-mean if marking_foot else mean, 9) % 1)
 
 

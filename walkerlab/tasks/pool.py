@@ -31,14 +31,16 @@ class Held:
 
 
 class Pool:
-    def __init__(self, task: Task, seeds: Sequence[int], repeat: int, max_steps: int) -> None:
+    def __init__(
+        self, task: Task, seeds: Sequence[int], repeat: int, max_steps: int, busy_cores: int = 0
+    ) -> None:
         self.repeat = repeat
         self.everyone = np.arange(len(seeds), dtype=np.int32)
         self.envs = envpool.make_gymnasium(
             task.env_id,
             num_envs=len(seeds),
             seed=[int(seed) for seed in seeds],
-            num_threads=min(cpu_count(), max(1, len(seeds) // 2)),
+            num_threads=max(1, min(cpu_count() - busy_cores, len(seeds) // 2)),
             max_episode_steps=max_steps,
         )
         self.observation: Array = self.envs.reset()[0]

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from statistics import fmean
 
 import numpy as np
@@ -69,7 +69,9 @@ class Trainer:
             torch.set_num_threads(self.settings.torch_threads)
             stack.enter_context(threadpool_limits(1, "blas"))
             seeds = training_seeds(self.settings.seed, self.checkpoint.sittings, self.settings.envs)
-            self.practice = stack.enter_context(closing(Practice(self.settings, seeds)))
+            learning_cores = 0 if self.agent.replay is None else self.settings.torch_threads
+            self.practice = Practice(self.settings, seeds, learning_cores)
+            stack.callback(self.practice.close)
             self.simulator = stack.enter_context(ThreadPoolExecutor(1, "simulator"))
             try:
                 self.spend_budget()

@@ -12,20 +12,33 @@ from walkerlab.views.figure import Figure
 
 
 class Page(NamedTuple):
-    file: str  # its stem differs from its address, or a cold link would skip app.py
+    file: str
     icon: str
 
 
 PAGES = {
-    "Train": Page("pages/train_page.py", ":material/play_circle:"),
-    "Watch": Page("pages/watch_page.py", ":material/directions_walk:"),
-    "Compare": Page("pages/compare_page.py", ":material/monitoring:"),
-    "Runs": Page("pages/runs_page.py", ":material/folder_open:"),
+    "Train": Page("pages/train.py", ":material/play_circle:"),
+    "Watch": Page("pages/watch.py", ":material/directions_walk:"),
+    "Compare": Page("pages/compare.py", ":material/monitoring:"),
+    "Runs": Page("pages/runs.py", ":material/folder_open:"),
 }
 
 
-def open_page(title: str = "") -> None:
-    st.set_page_config(f"{title} · walkerlab" if title else None, "🦿", layout="wide")
+def navigation() -> st.Page:
+    # The icon comes first, or the browser would fetch each page's from a font service.
+    st.set_page_config(page_icon="🦿", layout="wide")
+    st.session_state["has_navigation"] = True
+    pages = [st.Page(page.file, title=title, icon=page.icon) for title, page in PAGES.items()]
+    return st.navigation(pages, position="top")
+
+
+def open_page(title: str) -> None:
+    """Every page starts with this."""
+    if "has_navigation" not in st.session_state:
+        # Until it has seen st.navigation, a server sends a link straight to the file in pages/.
+        navigation()
+        st.rerun()
+    st.set_page_config(f"{title} · walkerlab", "🦿")
 
 
 def plain(text: str) -> str:

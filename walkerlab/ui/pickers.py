@@ -44,9 +44,10 @@ def terrain() -> int:
 
 
 def go_to_watch(run: Run) -> None:
+    st.session_state["run"] = run.name  # an earlier choice would outrank the address
     st.switch_page(PAGES["Watch"].file, query_params={"run": run.name})
 
 
 def go_to_compare(runs: Sequence[Run]) -> None:
-    names = [run.name for run in runs]
+    st.session_state["runs"] = names = [run.name for run in runs]
     st.switch_page(PAGES["Compare"].file, query_params={"runs": names})

@@ -43,7 +43,7 @@ def _wants_snapshots() -> bool:
 
 
 def _of_runs(runs: Sequence[Run], seed: int, most: int) -> list[Ghost]:
-    chosen = pickers.several(runs, runs[:2], "ghosts_of", most)
+    chosen = pickers.several(runs, runs[:2], f"beside-{runs[0].id}", most)
     colours = distinct([colour_of(run) for run in chosen])
     return [
         (cached.take(run, "best", seed), run.name, colour)
