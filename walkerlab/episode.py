@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 Array = NDArray[Any]
 Outcome = Literal["finished", "fell", "timed out"]
-Polygon = Annotated[list[tuple[float, float]], Field(min_length=3, max_length=1000)]
+Metres = Annotated[float, Field(ge=-1e4, le=1e4)]
+Polygon = Annotated[list[tuple[Metres, Metres]], Field(min_length=3, max_length=1000)]
 Identifier = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,30}$")]
 
 FORMAT = 1
-MAX_FILE_MB = 10
+MAX_FILE_MB, MAX_STEPS = 10, 10_000
 REWARD_PARTS = ("progress", "posture", "effort", "fall")
 
 
@@ -195,8 +196,8 @@ def _check(arrays: dict[str, Array], setup: Setup) -> None:
         pairs = zip((steps, *row), arrays[name].shape, strict=True)
         if any(wanted not in (-1, found) for wanted, found in pairs):
             raise ValueError(f"{name} has the wrong shape")
-        if not (np.abs(arrays[name]) < 1e6).all():
+        if not (np.abs(arrays[name]) < 1e4).all():
             raise ValueError(f"{name} is out of range")
     hips = sum(joint.is_hip for joint in setup.robot.joints)
-    if not steps or arrays["contacts"].dtype != bool or hips != 2:
+    if not 0 < steps <= MAX_STEPS or arrays["contacts"].dtype != bool or hips != 2:
         raise ValueError("not an episode of a two-legged robot")

@@ -46,6 +46,8 @@ class Rollout:
             if force := disturbance.force(self.task, step) if disturbance else 0.0:
                 self.task.push(self.sim, force)
             observation, reward, terminated, _, _ = self.env.step(action)
+            if terminated:
+                self.outcome = "fell" if self.task.fell(np.array(reward)) else "finished"
             yield {
                 "rewards": float(reward),
                 "observations": observation,
@@ -54,7 +56,6 @@ class Rollout:
                 "push": float(force),
             }
             if terminated:
-                self.outcome = "fell" if self.task.fell(np.array(reward)) else "finished"
                 return
 
     def _decide(self, observation: Array) -> Array:

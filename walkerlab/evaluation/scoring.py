@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -61,7 +62,8 @@ def evaluate(
     run = Store(runs_dir).find(run)
     result = score(run.policy(actor), run.settings.task, episodes, seed, progress)
     if (episodes, seed) == (STANDARD_TERRAINS, 0) and not run.is_example:
-        write_record(score_file(run, actor), result)
+        with suppress(OSError):  # a folder that cannot keep the score must not cost us it
+            write_record(score_file(run, actor), result)
     return result
 
 

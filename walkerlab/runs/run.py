@@ -83,9 +83,12 @@ class Run:
     @property
     def counters(self) -> Counters:
         """Steps, episodes and seconds so far: between checkpoints, from the log's last row."""
-        if self.status != "running" or not (rows := self._log_bytes("progress").splitlines()[1:]):
+        if self.status != "running":
             return self.checkpoint.counters
-        episodes, steps, seconds = rows[-1].split(b",")[:3]
+        earlier, _, last = self._log_bytes("progress").rstrip().rpartition(b"\n")
+        if not earlier:  # only the header
+            return self.checkpoint.counters
+        episodes, steps, seconds = last.split(b",")[:3]
         return Counters(episodes=int(episodes), steps=int(steps), seconds=float(seconds))
 
     def actor_digest(self, actor: str | int = "best") -> str:

@@ -77,6 +77,8 @@ def departures_from_paper(runs: Sequence[Run]) -> pd.DataFrame:
     """A row for each setting that the paper states and some run does not follow."""
     rows: dict[str, dict[str, str]] = {}
     for run in runs:
+        if run.settings.algo not in STATED_IN_PAPER:
+            rows.setdefault("Algorithm", {})[run.name] = f"{run.settings.algo} (not in the paper)"
         for name, stated in STATED_IN_PAPER.get(run.settings.algo, {}).items():
             if not follows_paper(run.settings, name):
                 ours = shown(getattr(run.settings, name))
