@@ -52,17 +52,13 @@ def watching(page: Any, address: str) -> dict[str, Any]:
     found["run_to_gif_seconds"] = [switch("Run", run) for run in ("walker-ddpg", "walker-natural")]
     first = Store().find("walker-natural").snapshots[1].steps
     found["snapshot_to_gif_seconds"] = switch("Actor", f"After {first:,} steps")
-    choose(page, "Actor", "Best")
-    settle(page)
-    page.get_by_role("tab", name="Side by side").click()
-    settle(page)
-    found["four_walkers_ready_seconds"] = seconds(
-        page.get_by_text("This run's snapshots").click,
-        lambda: page.wait_for_function(
-            "canvas => canvas.querySelector('.plots canvas:last-child').clientHeight > 140",
-            arg=page.locator(".player").element_handle(),
-        ),
+    examples = [run for run in Store().runs() if run.is_example]
+    ghosts = "".join(f"&beside-{examples[0].id}={run.name}" for run in examples)
+    found["four_walkers_page_seconds"] = seconds(
+        lambda: page.goto(f"{address}/watch?view=Side+by+side&terrain=5{ghosts}"),
+        page.locator(".plots canvas[data-cursor]").last.wait_for,
     )
+    assert page.locator(".plots canvas").last.bounding_box()["height"] > 8 * 15  # a row a foot
     found["four_walkers"] = page.locator(".player .scene").evaluate(COUNT_PAINTS)
     page.get_by_role("tab", name="Disturb").click()
     page.get_by_text("Weak motor").click()

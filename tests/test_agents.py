@@ -36,7 +36,8 @@ def aim(observation, action):
 
 @pytest.mark.parametrize("algo", ALGOS)
 def test_each_algorithm_learns_to_aim(algo):
-    agent = agent_for(algo)
+    # Wide noise is clipped on one side, which moves PPO's best mean away from the target.
+    agent = agent_for(algo, noise_std=None if algo == "sac" else 0.2)
     practise(agent, 300, aim, fell=True)
     probes = np.array([[-0.8, 0], [0, 0.5], [0.8, 0]])
     np.testing.assert_allclose(agent.policy()(probes)[:, 0], 0.6 * probes[:, 0], atol=0.15)

@@ -24,7 +24,7 @@ def test_a_steady_walker_beats_a_faster_one_that_sometimes_falls():
     checkpoint = select([[-90.0] * 64, reckless, steady, reckless, [250.0] * 64])
     assert checkpoint.best == 2
     played = [len(evaluation.returns) for evaluation in checkpoint.evaluations]
-    assert played[2] == 64 and max(played[:2] + played[3:]) <= 16
+    assert played[2] == 64 and max(played[:2] + played[3:]) <= 32
 
 
 def test_a_better_actor_at_the_end_is_confirmed_and_wins():

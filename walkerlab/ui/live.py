@@ -39,8 +39,11 @@ def featured(runs: Sequence[Run]) -> list[Run]:
     if active := in_queue_order(runs):
         st.session_state["last_trained"] = active[0].id
         return active
-    last_seen = [run for run in runs if run.id == st.session_state.get("last_trained")]
-    return [*last_seen, *runs][:1]
+    last = st.session_state.get("last_trained")
+    last_seen = [
+        run for run in runs if run.id == last and (run.has_actor or run.checkpoint.message)
+    ]
+    return [*last_seen, *(run for run in runs if run.has_actor)][:1]
 
 
 def stage(runs: list[Run]) -> None:
