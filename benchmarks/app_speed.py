@@ -11,6 +11,7 @@ from typing import Any
 
 from benchmarks import results
 from tests.browser import choose, chromium, gif, server, settle
+from walkerlab import record
 from walkerlab.runs.store import Store
 
 COUNT_PAINTS = """async canvas => {
@@ -50,8 +51,14 @@ def watching(page: Any, address: str) -> dict[str, Any]:
         )
 
     found["run_to_gif_seconds"] = [switch("Run", run) for run in ("walker-ddpg", "walker-natural")]
-    first = Store().find("walker-natural").snapshots[1].steps
-    found["snapshot_to_gif_seconds"] = switch("Actor", f"After {first:,} steps")
+    run = Store().find("walker-ddpg")
+    lengths = {shot.steps: len(record(run.policy(shot.steps))) for shot in run.snapshots}
+    longest = max(lengths, key=lengths.get)
+    switch("Run", run.name)
+    found["longest_episode"] = {
+        "steps": lengths[longest],
+        "seconds": switch("Actor", f"After {longest:,} steps"),
+    }
     examples = [run for run in Store().runs() if run.is_example]
     ghosts = "".join(f"&beside-{examples[0].id}={run.name}" for run in examples)
     found["four_walkers_page_seconds"] = seconds(
@@ -102,7 +109,7 @@ def clicking(page: Any, address: str) -> dict[str, Any]:
         page.get_by_role("button", name="Stop").click,
         page.get_by_role("button", name="Watch it").wait_for,
     )
-    return {"click_seconds": [median(answers), max(answers)], "stop_seconds": stop}
+    return {"click_seconds": [round(median(answers), 2), max(answers)], "stop_seconds": stop}
 
 
 def main() -> None:

@@ -86,6 +86,10 @@ def watch(command: list[str], folder: str) -> tuple[dict[str, Any], records.Chec
     return bests, checkpoint, seconds, usage.ru_maxrss // 1024
 
 
+def in_words(seconds: float) -> str:
+    return f"{seconds:.1f} s" if math.isfinite(seconds) else "never"
+
+
 def table() -> str:
     rows = [
         "| contender | time to solve, median (range) | solved at the end "
@@ -99,12 +103,11 @@ def table() -> str:
         scores, exits = ([run[key] for run in runs] for key in ("final_score", "exit_seconds"))
         selection = median(run["selection_seconds"] / run["exit_seconds"] for run in runs)
         rows.append(
-            f"| {name} | {median(times):.1f} s ({min(times):.1f} to {max(times):.1f}) "
+            f"| {name} | {in_words(median(times))} "
+            f"({in_words(min(times))} to {in_words(max(times))}) "
             f"| {sum(score >= SOLVED for score in scores)} of {len(scores)} "
             f"| {median(scores):.0f} ({min(scores):.0f} to {max(scores):.0f}) "
-            f"| {median(exits):.1f} s ({max(exits):.1f}) | {selection:.0%} |".replace(
-                "inf", "never"
-            )
+            f"| {median(exits):.1f} s ({max(exits):.1f}) | {selection:.0%} |"
         )
     for name in filter(saved.get, PROJECTED):
         seconds, rate = saved[name]["projected_seconds"], saved[name]["steps_a_second"]

@@ -56,7 +56,7 @@ def cursors(page):
 def test_train_reload_stop_and_watch_an_animated_gif(lab, page):
     address, store = lab
     page.goto(f"{address}/?ppo-quick-budget-steps=3000000")
-    expect(page.get_by_text("an example, trained")).to_be_visible()
+    expect(page.get_by_text("an example ·")).to_be_visible()
     button(page, "Train · about").click()
     expect(page.get_by_text(re.compile("[1-9].* steps · about .* left"))).to_be_visible()
     page.reload()

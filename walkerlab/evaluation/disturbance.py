@@ -21,9 +21,9 @@ class Kind:
 
 
 KINDS = {
-    "noise": Kind("Action noise", "Noise standard deviation", 2, (0, 0.25, 0.5, 0.75, 1)),
-    "push": Kind("Push", "Force on the hull (N)", 500, (0, 40, 80, 120, 160)),
-    "motor": Kind("Weak motor", "Share of torque lost", 1, (0, 0.2, 0.4, 0.6, 0.8)),
+    "noise": Kind("Action noise", "Noise standard deviation", 1, (0, 0.1, 0.2, 0.3, 0.4)),
+    "push": Kind("Push", "Force on the hull (N)", 500, (0, 100, 200, 300, 400)),
+    "motor": Kind("Weak motor", "Share of torque lost", 1, (0, 0.25, 0.5, 0.75, 1)),
     "grip": Kind("Slippery ground", "Share of grip lost", 1, (0, 0.2, 0.4, 0.6, 0.8)),
 }
 

@@ -88,10 +88,10 @@ def queue_row(run: Run) -> None:
 
 def _result_row(run: Run) -> None:
     done = run.counters
-    state = "an example, trained" if run.is_example else run.status
+    state = "an example" if run.is_example else run.status
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"**{plain(run.name)}** · {state} after {done.seconds:,.0f} s and {done.steps:,} steps",
+            f"**{plain(run.name)}** · {state} · {done.steps:,} steps in {done.seconds:,.0f} s",
             width="stretch",
         )
         if run.has_actor and st.button("Watch it", icon=":material/directions_walk:"):

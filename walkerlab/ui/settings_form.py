@@ -12,7 +12,7 @@ from walkerlab.settings import ABOUT, BUDGETS, Settings, choices, value_type
 UP_FRONT = ("task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
 PRESET_HELP = {
     "quick": "Tuned for speed. The learner sees a reshaped reward; plots show the true one.",
-    "paper": "The paper's 4 × 1024 actor and 5000 episodes. Takes hours.",
+    "paper": "The paper's 4 × 1024 actor and 5000 episodes. Takes an hour or more.",
 }
 USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
 

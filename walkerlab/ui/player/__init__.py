@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-PREVIEW_HEIGHT = 210
+PREVIEW_HEIGHT, REPLAY_HEIGHT = 210, 200
 
 
 @cache
@@ -29,4 +29,4 @@ def preview(json: str, caption: str) -> None:
 
 
 def replay(json: str, key: str) -> None:
-    _component()(key=key, data={"json": json, "caption": "", "height": 230})
+    _component()(key=key, data={"json": json, "caption": "", "height": REPLAY_HEIGHT})
