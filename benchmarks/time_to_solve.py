@@ -24,6 +24,7 @@ from walkerlab.runs import records
 OURS = ("ppo", "ddpg", "td3", "sac")
 PEERS = {"sb3-ours": Policy, "sb3-ours-mirrored": Policy, "sb3-zoo-ppo": ZooPolicy}
 PROJECTED = ("sb3-zoo-ddpg", "sb3-zoo-td3", "sb3-zoo-sac")
+FIRST_SEEDS = {"sac": 10}  # its seeds 0 to 9 informed its preset
 SOLVED = 300
 HOPELESS = 280  # a best that its own run rates lower is not scored, which can only add time
 POLL_SECONDS = 0.1
@@ -121,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     everyone = [*OURS, *PEERS, *PROJECTED]
     parser.add_argument("--only", nargs="*", choices=everyone, default=everyone)
-    parser.add_argument("--seeds", nargs="+", type=int, default=list(range(10)))
+    parser.add_argument("--seeds", nargs="+", type=int, help="in place of the usual ten")
     options = parser.parse_args()
     for name in options.only:
         if name in PROJECTED:
@@ -130,7 +131,8 @@ def main() -> None:
             results.update("time_to_solve", {name: zoo_projection(name.removeprefix("sb3-zoo-"))})
             continue
         runs = {}
-        for seed in options.seeds[:1] if name == "sb3-zoo-ppo" else options.seeds:
+        seeds = options.seeds or [FIRST_SEEDS.get(name, 0) + index for index in range(10)]
+        for seed in seeds[:1] if name == "sb3-zoo-ppo" else seeds:
             runs[seed] = race(name, seed)
             print(name, seed, runs[seed], flush=True)
             results.update("time_to_solve", {name: runs})

@@ -61,7 +61,8 @@ QUICK: dict[str, Values] = {
     | {"learning_rate": 7e-4, "weight_decay": 0.01},
     "td3": _QUICK_DDPG | _TD3_CHANGES | {"tau": 0.06, "steps": 300_000},
     "sac": _QUICK_OFF_POLICY
-    | {"steps": 200_000, "initial_temperature": 0.02, "target_entropy": -0.5},
+    | {"steps": 260_000, "fall_penalty": 8.0}
+    | {"initial_temperature": 0.03, "target_entropy": -0.5},
 }
 
 _STATED_FOR_BOTH: Values = {
