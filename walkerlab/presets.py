@@ -13,7 +13,6 @@ _QUICK_FOR_ALL: Values = {
     "final_rate_share": 0.1,
 }
 _QUICK_OFF_POLICY: Values = _QUICK_FOR_ALL | {
-    "steps": 250_000,
     "envs": 24,
     "patience": 100,
     "fall_penalty": 4.0,
