@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from loky import cpu_count
 from gymnasium.spaces import Box
 from stable_baselines3 import DDPG, PPO, SAC, TD3
 from stable_baselines3.common.buffers import RolloutBuffer
@@ -39,7 +40,8 @@ class OurPool(VecEnv):
     """Our EnvPool with our action repeat, patience and shaped reward."""
 
     def __init__(self, settings: Settings) -> None:
-        self.practice = Practice(settings, training_seeds(settings.seed, 1, settings.envs))
+        seeds = training_seeds(settings.seed, 1, settings.envs)
+        self.practice = Practice(settings, seeds, cpu_count())
         self.simulator_steps = 0
         super().__init__(settings.envs, Box(-np.inf, np.inf, (24,)), Box(-1, 1, (4,)))
 
@@ -96,7 +98,7 @@ class Judge(BaseCallback):
         self.writer = Store(runs_dir).create(settings)
         self.writer.load_actor = lambda digest: self.actors[digest]
         self.checkpoint = self.writer.committed.model_copy(deep=True)
-        self.selector = Selector(settings, self.checkpoint, self.writer, lambda: None)
+        self.selector = Selector(settings, self.checkpoint, self.writer, lambda: None, cpu_count())
         self.actors: dict[str, Policy] = {}
         self.averaged: list[Any] = []
         self.evaluated = self.phases = 0

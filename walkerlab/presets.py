@@ -4,6 +4,8 @@ from typing import Any
 
 Values = dict[str, Any]
 
+EPISODE_STEPS = {"walker": 1600, "cheetah": 1000}  # each task's own time limit
+
 _QUICK_FOR_ALL: Values = {
     "action_repeat": 2,
     "effort_weight": 2.0,
@@ -107,6 +109,51 @@ PAPER: dict[str, Values] = {
     | {"noise_std": 0.2, "noise_type": "ou", "batch_size": 64, "normalise_observations": False},
 }
 
-PRESETS: dict[str, dict[str, Values]] = {"quick": QUICK, "paper": PAPER}
+_CHEETAH_FOR_ALL: Values = {
+    "episode_cap": EPISODE_STEPS["cheetah"],
+    "layer_norm": True,
+    "discount": 0.98,
+    "final_rate_share": 0.2,
+    "selection_terrains": 8,
+}
+_CHEETAH_OFF_POLICY: Values = _CHEETAH_FOR_ALL | {
+    "steps": 200_000,
+    "envs": 16,
+    "critic_width": 96,
+    "learning_rate": 1.5e-3,
+    "critic_learning_rate": 2e-3,
+    "batch_size": 192,
+    "averaging": 0.99,
+    "training_steps": 3,
+    "warmup_steps": 10_000,
+    "replay_size": 200_000,
+    "tau": 0.02,
+}
+QUICK_CHEETAH: dict[str, Values] = {
+    "ppo": _CHEETAH_FOR_ALL
+    | {
+        "steps": 1_000_000,
+        "noise_schedule": "decaying",
+        "final_noise_share": 0.4,
+        "envs": 48,
+        "reward_scale": 0.1,
+        "learning_rate": 1e-3,
+        "critic_learning_rate": 3e-3,
+        "batch_size": 512,
+        "rollout_steps": 32,
+        "averaging": 0.8,
+        "epochs": 8,
+        "gae_lambda": 0.8,
+    },
+    "ddpg": _CHEETAH_OFF_POLICY | {"noise_std": 0.2},
+    "td3": _CHEETAH_OFF_POLICY | _TD3_CHANGES | {"noise_std": 0.2, "tau": 0.04},
+    "sac": _CHEETAH_OFF_POLICY | {"initial_temperature": 0.2},
+}
+
+# By task, then preset, then algorithm.
+PRESETS: dict[str, dict[str, dict[str, Values]]] = {
+    "walker": {"quick": QUICK, "paper": PAPER},
+    "cheetah": {"quick": QUICK_CHEETAH},
+}
 
 PAPER_NOISE_LEVELS = (0.25, 0.50, 0.75)

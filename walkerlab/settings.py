@@ -1,14 +1,14 @@
 """Every setting with its limits and help. Widgets, flags and the reference are made from these."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_serializer
 
 from walkerlab.errors import SettingsError
-from walkerlab.presets import PRESETS
+from walkerlab.presets import EPISODE_STEPS, PRESETS
 
 BUDGETS = ("steps", "episodes", "minutes")
 
@@ -36,6 +36,7 @@ PPO, TD3, SAC = ("ppo",), ("td3",), ("sac",)
 DETERMINISTIC = ("ddpg", "td3")
 OFF_POLICY = DETERMINISTIC + SAC
 CHOSEN_NOISE = PPO + DETERMINISTIC
+BIPED = ("walker",)
 
 
 class Settings(BaseModel):
@@ -44,7 +45,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     # fmt: off
-    task: Literal["walker"] = _setting(
+    task: Literal["walker", "cheetah"] = _setting(
         "walker", "Run", "Task", "The robot and its course.")
     algo: Literal["ppo", "ddpg", "td3", "sac"] = _setting(
         "ppo", "Run", "Algorithm", "The learning algorithm.")
@@ -54,7 +55,7 @@ class Settings(BaseModel):
         0, "Run", "Seed", "Fixes the first weights, the noise and the terrains.", 0, 2**31 - 1)
 
     steps: int | None = _setting(
-        None, "Budget", "Steps", "Train for this many simulator steps of 0.02 s.", 1, 10**10)
+        None, "Budget", "Steps", "Train for this many simulator steps.", 1, 10**10)
     episodes: int | None = _setting(
         None, "Budget", "Episodes", "Train until this many episodes have ended.", 1, 10**8)
     minutes: float | None = _setting(
@@ -95,18 +96,21 @@ class Settings(BaseModel):
         10, 1600)
     patience: int = _setting(
         0, "Simulation", "Patience",
-        "Cut a training episode after this many steps without headway; 0 never does.", 0, 1600)
+        "Cut a training episode after this many steps without headway; 0 never does.", 0, 1600,
+        task=BIPED)
 
     effort_weight: float = _setting(
         1.0, "Reward", "Effort weight", "Multiplies the cost of torque. The task's is 1.", 0, 20)
     posture_weight: float = _setting(
-        1.0, "Reward", "Posture weight", "Multiplies the cost of tilting. The task's is 1.", 0, 20)
+        1.0, "Reward", "Posture weight", "Multiplies the cost of tilting. The task's is 1.", 0, 20,
+        task=BIPED)
     fall_penalty: float = _setting(
         100.0, "Reward", "Fall penalty", "What a fall costs the learner. The task's is 100.",
-        0, 1000)
+        0, 1000, task=BIPED)
     alternation_weight: float = _setting(
         0.0, "Reward", "Alternation weight",
-        "Reward per radian for swinging the rear leg past the other. The task's is 0.", 0, 20)
+        "Reward per radian for swinging the rear leg past the other. The task's is 0.", 0, 20,
+        task=BIPED)
     reward_scale: float = _setting(
         1.0, "Reward", "Reward scale", "Multiplies all that the learner is paid.", 0.001, 100)
 
@@ -150,7 +154,7 @@ class Settings(BaseModel):
         0, 0.9999)
     mirror: bool = _setting(
         False, "Learning", "Mirror the legs",
-        "Also learn from each decision with the two identical legs swapped.")
+        "Also learn from each decision with the two identical legs swapped.", task=BIPED)
     epochs: int = _setting(
         10, "Learning", "Epochs", "Passes over each roll-out.", 1, 100, algo=PPO)
     clip: float = _setting(
@@ -195,10 +199,10 @@ class Settings(BaseModel):
         1, "Machine", "Torch threads", "More than 1 helps large networks only.", 1, 64)
     # fmt: on
 
-    def __init__(self, **given: Any) -> None:
+    def __init__(self, /, **given: Any) -> None:
         given = {name: _tidy(name, value) for name, value in given.items() if value is not None}
         chosen = _checked(given)
-        values = _preset_values(chosen.preset, chosen.algo)
+        values = _preset_values(chosen.task, chosen.preset, chosen.algo)
         budgets = [name for name in BUDGETS if name in given]
         if len(budgets) > 1:
             raise SettingsError(f"Give one budget, not {' and '.join(budgets)}.")
@@ -252,6 +256,11 @@ class Settings(BaseModel):
             raise SettingsError(
                 f"noise_schedule must be fixed or decaying for {self.algo}: only ppo learns it."
             )
+        if self.episode_cap > (longest := EPISODE_STEPS[self.task]):
+            raise SettingsError(
+                f"episode_cap must be at most {longest:,} for {self.task}, "
+                f"not {self.episode_cap:,}."
+            )
         rollout = self.envs * self.rollout_steps
         if self.algo == "ppo" and not self.batch_size <= rollout <= 2**20:
             raise SettingsError(
@@ -287,6 +296,11 @@ def allowed(name: str) -> str:
     return f"a {kind} from {ABOUT[name].low:,} to {ABOUT[name].high:,}"
 
 
+def unknown(kind: str, name: str, known: Iterable[str]) -> SettingsError:
+    nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+    return SettingsError(f"There is no {kind} {name!r}; did you mean {nearest}?")
+
+
 def _either(words: tuple[str, ...]) -> str:
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
@@ -296,23 +310,25 @@ def _tidy(name: str, value: Any) -> Any:
     return value.strip().lower() if is_word else value
 
 
-def _preset_values(preset: str, algo: str) -> dict[str, Any]:
-    if algo not in PRESETS[preset]:
+def _preset_values(task: str, preset: str, algo: str) -> dict[str, Any]:
+    presets = PRESETS[task]
+    if preset not in presets:
+        raise SettingsError(f"preset must be {_either(tuple(presets))} for {task}, not {preset}.")
+    if algo not in presets[preset]:
         raise SettingsError(
-            f"algo must be {_either(tuple(PRESETS[preset]))} with the {preset} preset, not {algo}."
+            f"algo must be {_either(tuple(presets[preset]))} with the {preset} preset, not {algo}."
         )
-    return PRESETS[preset][algo]
+    return presets[preset][algo]
 
 
 def _checked(values: Mapping[str, Any]) -> Settings:
     """Each value checked alone, with plain defaults for the rest."""
+    if strangers := [name for name in values if name not in ABOUT]:
+        raise unknown("setting", strangers[0], ABOUT)
     settings = Settings.__new__(Settings)
     try:
         BaseModel.__init__(settings, **values)
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
-        if name in ABOUT:
-            raise SettingsError(f"{name} must be {allowed(name)}, not {values[name]!r}.") from None
-        nearest = difflib.get_close_matches(name, ABOUT, n=1, cutoff=0)[0]
-        raise SettingsError(f"There is no setting {name!r}; did you mean {nearest}?") from None
+        raise SettingsError(f"{name} must be {allowed(name)}, not {values[name]!r}.") from None
     return settings

@@ -45,13 +45,8 @@ class Replay:
         self.capacity, self.discount = settings.replay_size, settings.discount
         self.rows = np.zeros((self.capacity, sum(self.widths)), np.float32)
         self.recent: deque[Step] = deque(maxlen=settings.n_step)
-        orders = [
-            task.mirrored_observation,
-            task.mirrored_action,
-            [0],
-            [0],
-            task.mirrored_observation,
-        ]
+        inputs = task.mirrored_observation
+        orders = [inputs, task.mirrored_action, [0], [0], inputs]
         starts = accumulate(self.widths, initial=0)
         mirrored = [
             start + column for order, start in zip(orders, starts, strict=False) for column in order

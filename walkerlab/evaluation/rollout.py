@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -28,7 +27,7 @@ class Rollout:
         self.policy, self.task, self.disturbance = policy, get_task(task), disturbance
         self.action_repeat: int = getattr(policy, "action_repeat", 1)
         # A reused environment does not repeat under the same seed.
-        self.env = gymnasium.make(self.task.env_id, disable_env_checker=True)
+        self.env = self.task.make_env()
         self.sim = self.env.unwrapped
         self.first_observation, _ = self.env.reset(seed=int(seed))
         self.generator = np.random.default_rng([seed, 1])
@@ -43,7 +42,8 @@ class Rollout:
                 action = clean = self._decide(observation)
                 if disturbance:
                     action = disturbance.alter(self.task, clean, self.generator)
-            if force := disturbance.force(self.task, step) if disturbance else 0.0:
+            force = disturbance.force(self.task, step) if disturbance else 0.0
+            if disturbance and disturbance.kind == "push":
                 self.task.push(self.sim, force)
             observation, reward, terminated, _, _ = self.env.step(action)
             if terminated:

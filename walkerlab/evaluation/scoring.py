@@ -8,7 +8,9 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean, pstdev
+from typing import NamedTuple
 
+import numpy as np
 from loky import get_reusable_executor
 from pydantic import BaseModel, Field, ValidationError, computed_field
 
@@ -20,6 +22,7 @@ from walkerlab.runs import records
 from walkerlab.runs.files import write_record
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
+from walkerlab.tasks import get_task
 
 STANDARD_TERRAINS = 100
 MAX_TERRAINS = 100_000
@@ -28,10 +31,21 @@ Progress = Callable[[float], object]
 Trial = tuple[int, Disturbance | None]
 
 
+class Played(NamedTuple):
+    """One episode's entry in each of a Score's lists."""
+
+    returns: float
+    outcomes: Outcome
+    speeds: float
+    on_back: float
+
+
 class Score(BaseModel):
     first_seed: int
     returns: list[float] = Field(min_length=1)
     outcomes: list[Outcome]
+    speeds: list[float] = []  # metres a second, over the whole episode
+    on_back: list[float] = []  # the share of the episode spent upside down
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -67,15 +81,25 @@ def evaluate(
     return result
 
 
-def kept_score(run: Run, actor: str | int = "best") -> Score | None:
+def keep_score_here(run: Run, episodes: int) -> None:
+    """Score the best actor in this process, for callers that are workers themselves."""
+    policy = run.policy()
+    played = [_play(policy, run.settings.task, (terrain, None)) for terrain in range(episodes)]
+    write_record(score_file(run, "best", episodes), _as_score(0, played))
+
+
+def kept_score(
+    run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS
+) -> Score | None:
     try:
-        return Score.model_validate_json(score_file(run, actor).read_bytes())
+        return Score.model_validate_json(score_file(run, actor, episodes).read_bytes())
     except (FileNotFoundError, ValidationError):
         return None
 
 
-def score_file(run: Run, actor: str | int = "best") -> Path:
-    return run.path / records.SCORES / f"{run.actor_digest(actor)}.json"
+def score_file(run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS) -> Path:
+    count = "" if episodes == STANDARD_TERRAINS else f"-{episodes}"
+    return run.path / records.SCORES / f"{run.actor_digest(actor)}{count}.json"
 
 
 def score(
@@ -111,19 +135,25 @@ def robustness(
     }
 
 
-def _as_score(first_seed: int, results: list[tuple[float, Outcome]]) -> Score:
-    returns, outcomes = zip(*results, strict=True)
-    return Score(first_seed=first_seed, returns=list(returns), outcomes=list(outcomes))
+def _as_score(first_seed: int, results: list[Played]) -> Score:
+    lists = dict(zip(Played._fields, zip(*results, strict=True), strict=True))
+    return Score.model_validate({"first_seed": first_seed} | lists)
 
 
-def _play(policy: AnyPolicy, task: str, trial: Trial) -> tuple[float, Outcome]:
+def _play(policy: AnyPolicy, task: str, trial: Trial) -> Played:
     rollout = Rollout(policy, task, *trial)
-    return sum(row["rewards"] for row in rollout), rollout.outcome
+    rules, start = rollout.task, rollout.task.hull_x(rollout.sim)
+    rows = list(rollout)
+    speed = (rules.hull_x(rollout.sim) - start) / (len(rows) * rules.dt)
+    on_back = rules.on_back(np.array([row["observations"] for row in rows])).mean()
+    total = sum(row["rewards"] for row in rows)
+    return Played(total, rollout.outcome, round(speed, 4), round(float(on_back), 4))
 
 
 def _play_all(
     policy: AnyPolicy, task: str, trials: Sequence[Trial], progress: Progress | None
-) -> list[tuple[float, Outcome]]:
+) -> list[Played]:
+    get_task(task).require()
     # loky's workers never re-run the main script, which under Streamlit is the page.
     executor = get_reusable_executor(timeout=60, env={"OPENBLAS_NUM_THREADS": "1"})
     futures = [executor.submit(_play, policy, task, trial) for trial in trials]

@@ -59,6 +59,11 @@ class Run:
         return self.status in ACTIVE
 
     @property
+    def has_ended(self) -> bool:
+        """Whether it went as far as its settings can take it."""
+        return self.status in ("finished", "diverged")
+
+    @property
     def is_example(self) -> bool:
         return self.path.parent == EXAMPLES
 

@@ -1,10 +1,11 @@
 """The robots and their courses."""
 
 from walkerlab.errors import SettingsError
+from walkerlab.tasks.cheetah import Cheetah
 from walkerlab.tasks.task import Task
 from walkerlab.tasks.walker import Walker
 
-TASKS: dict[str, Task] = {"walker": Walker()}
+TASKS: dict[str, Task] = {"walker": Walker(), "cheetah": Cheetah()}
 
 
 def get_task(name: str) -> Task:

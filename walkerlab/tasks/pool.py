@@ -17,7 +17,6 @@ from walkerlab.tasks.task import Task
 os.environ.setdefault("MPLCONFIGDIR", str(Path(tempfile.gettempdir(), f"mpl-{Path.home().name}")))
 
 import envpool
-from loky import cpu_count
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Held:
 
 class Pool:
     def __init__(
-        self, task: Task, seeds: Sequence[int], repeat: int, max_steps: int, busy_cores: int = 0
+        self, task: Task, seeds: Sequence[int], repeat: int, max_steps: int, cores: int = 1
     ) -> None:
         self.repeat = repeat
         self.everyone = np.arange(len(seeds), dtype=np.int32)
@@ -40,10 +39,10 @@ class Pool:
             task.env_id,
             num_envs=len(seeds),
             seed=[int(seed) for seed in seeds],
-            num_threads=max(1, min(cpu_count() - busy_cores, len(seeds) // 2)),
+            num_threads=max(1, min(cores, len(seeds) // 2)),
             max_episode_steps=max_steps,
         )
-        self.observation: Array = self.envs.reset()[0]
+        self.observation: Array = self.envs.reset()[0].astype(np.float32)
 
     def hold(self, action: Array, robots: Array) -> Held:
         """Apply each robot's action `repeat` times, or until its episode ends."""

@@ -35,10 +35,10 @@ class Step:
 
 
 class Practice:
-    def __init__(self, settings: Settings, seeds: list[int], busy_cores: int = 0) -> None:
+    def __init__(self, settings: Settings, seeds: list[int], cores: int = 1) -> None:
         self.settings = settings
         self.task = get_task(settings.task)
-        self.pool = Pool(self.task, seeds, settings.action_repeat, settings.episode_cap, busy_cores)
+        self.pool = Pool(self.task, seeds, settings.action_repeat, settings.episode_cap, cores)
         self.weights = np.array(
             [1, settings.posture_weight, settings.effort_weight, settings.fall_penalty / 100]
         )

@@ -3,6 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+import gymnasium
+import numpy as np
+
 from walkerlab.episode import Array, Polygon, Robot
 
 
@@ -12,16 +15,27 @@ class Task(ABC):
     env_id: str
     observation_size: int
     joint_names: tuple[str, ...]
-    mirrored_observation: tuple[int, ...]  # the order of the columns once the legs are swapped
-    mirrored_action: tuple[int, ...]
+    pitch_input: int  # the place of the hull's angle in the observation
+    mirrored_observation: tuple[int, ...] = ()  # the order of the columns with the legs swapped
+    mirrored_action: tuple[int, ...] = ()
     max_steps: int
     dt: float
     gravity: float
-    solved_score: float
+    solved_score: float | None  # None where there is no course to finish
 
     @property
     def action_size(self) -> int:
         return len(self.joint_names)
+
+    def require(self) -> None:  # noqa: B027
+        """Raise a LabError that says what to install, if Gymnasium cannot run this task."""
+
+    def make_env(self) -> gymnasium.Env[Array, Array]:
+        return gymnasium.make(self.env_id, disable_env_checker=True)
+
+    def on_back(self, observation: Array) -> Array:
+        """Whether the hull is turned more than a right angle from level."""
+        return np.cos(observation[..., self.pitch_input]) < 0
 
     @abstractmethod
     def fell(self, reward: Array) -> Array:
@@ -40,6 +54,9 @@ class Task(ABC):
 
     @abstractmethod
     def ground(self, sim: Any) -> list[Polygon]: ...
+
+    @abstractmethod
+    def hull_x(self, sim: Any) -> float: ...
 
     @abstractmethod
     def measure(self, sim: Any) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from walkerlab.episode import Array, Joint, Part, Polygon, Robot
+from walkerlab.presets import EPISODE_STEPS
 from walkerlab.tasks.task import Task
 
 MAX_TORQUE = 80.0
@@ -19,9 +20,10 @@ class Walker(Task):
     env_id = "BipedalWalker-v3"
     observation_size = 24
     joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
+    pitch_input = HULL_ANGLE
     mirrored_observation = (*range(4), *range(9, 14), *range(4, 9), *range(14, 24))
     mirrored_action = (2, 3, 0, 1)
-    max_steps = 1600
+    max_steps = EPISODE_STEPS["walker"]
     dt = 0.02
     gravity = 10.0
     solved_score = 300.0
@@ -67,6 +69,9 @@ class Walker(Task):
     def ground(self, sim: Any) -> list[Polygon]:
         surface = list(zip(sim.terrain_x, sim.terrain_y, strict=True))
         return [[*surface, (surface[-1][0], -10.0), (surface[0][0], -10.0)]]
+
+    def hull_x(self, sim: Any) -> float:
+        return float(sim.hull.position.x)
 
     def measure(self, sim: Any) -> dict[str, Any]:
         bodies, shins = [sim.hull, *sim.legs], sim.legs[1::2]

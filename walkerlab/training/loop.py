@@ -25,6 +25,7 @@ from walkerlab.training.terrains import training_seeds
 
 LOG_SECONDS = 0.25
 SAVE_SECONDS = 15.0
+ROBOTS_WORTH_A_THREAD = 4
 
 Observer = Callable[[Checkpoint], None]
 
@@ -33,10 +34,12 @@ class Stopped(Exception):
     pass
 
 
-def run_to_end(writer: RunWriter, stop: threading.Event, observer: Observer | None) -> None:
+def run_to_end(
+    writer: RunWriter, stop: threading.Event, observer: Observer | None, cores: int
+) -> None:
     """Train a queued run, and leave in its folder how that ended."""
     try:
-        Trainer(writer, stop, observer).train()
+        Trainer(writer, stop, observer, cores).train()
     except Diverged as error:
         advice = "The last good checkpoint is kept. Try lower learning rates."
         writer.mark("diverged", f"Training diverged: {error} {advice}")
@@ -48,8 +51,10 @@ def run_to_end(writer: RunWriter, stop: threading.Event, observer: Observer | No
 
 
 class Trainer:
-    def __init__(self, writer: RunWriter, stop: threading.Event, observer: Observer | None) -> None:
-        self.writer, self.stop, self.observer = writer, stop, observer
+    def __init__(
+        self, writer: RunWriter, stop: threading.Event, observer: Observer | None, cores: int
+    ) -> None:
+        self.writer, self.stop, self.observer, self.cores = writer, stop, observer, cores
         self.settings = Run.open(writer.path).settings
         writer.rewind()
         self.checkpoint = writer.committed.model_copy(deep=True, update={"status": "running"})
@@ -57,7 +62,7 @@ class Trainer:
         self.counters, self.plan = self.checkpoint.counters, self.checkpoint.plan
         self.agent = AGENTS[self.settings.algo](self.settings, get_task(self.settings.task))
         self.restore()
-        self.selector = Selector(self.settings, self.checkpoint, writer, self.heed_stop)
+        self.selector = Selector(self.settings, self.checkpoint, writer, self.heed_stop, cores)
         self.losses: dict[str, list[float]] = defaultdict(list)
         self.started = time.perf_counter() - self.counters.seconds
         self.logged = self.saved = self.counters.seconds
@@ -70,8 +75,9 @@ class Trainer:
             stack.enter_context(threadpool_limits(1, "blas"))
             seeds = training_seeds(self.settings.seed, self.checkpoint.sittings, self.settings.envs)
             learning_cores = 0 if self.agent.replay is None else self.settings.torch_threads
-            self.practice = Practice(self.settings, seeds, learning_cores)
+            self.practice = Practice(self.settings, seeds, self.cores - learning_cores)
             stack.callback(self.practice.close)
+            self.overlaps = self.cores > 1 and self.settings.envs >= ROBOTS_WORTH_A_THREAD
             self.simulator = stack.enter_context(ThreadPoolExecutor(1, "simulator"))
             try:
                 self.spend_budget()
@@ -107,9 +113,9 @@ class Trainer:
             self.learn()
         else:
             # Learn from replay while the robots move: always one decision behind, so runs repeat.
-            moving = self.simulator.submit(self.practice.step, action)
+            moving = self.simulator.submit(self.practice.step, action) if self.overlaps else None
             self.learn()
-            step = moving.result()
+            step = moving.result() if moving else self.practice.step(action)
             self.agent.observe(step)
         return step
 

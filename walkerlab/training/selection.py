@@ -34,9 +34,10 @@ class Selector:
         checkpoint: Checkpoint,
         writer: RunWriter,
         heed_stop: Callable[[], None],
+        cores: int = 1,
     ) -> None:
         self.task = get_task(settings.task)
-        self.terrains = settings.selection_terrains
+        self.terrains, self.cores = settings.selection_terrains, cores
         self.checkpoint, self.writer, self.heed_stop = checkpoint, writer, heed_stop
 
     def evaluate(self, policy: Policy, is_last: bool) -> None:
@@ -92,7 +93,7 @@ class Selector:
         return len(evaluation.returns) >= self.terrains
 
     def _solves(self, evaluation: Evaluation) -> bool:
-        return evaluation.score >= self.task.solved_score
+        return evaluation.score >= (self.task.solved_score or np.inf)
 
     def _proven(self, evaluation: Evaluation) -> bool:
         """A lucky screen never displaces such an actor."""
@@ -102,7 +103,8 @@ class Selector:
         """Returns on selection terrains `first` to `last`, in a new pool so that they repeat."""
         seeds = selection_seeds(first, last)
         returns = np.zeros(len(seeds))
-        with closing(Pool(self.task, seeds, policy.action_repeat, self.task.max_steps)) as pool:
+        pool = Pool(self.task, seeds, policy.action_repeat, self.task.max_steps, self.cores)
+        with closing(pool):
             for robots, held in pool.play_once(policy):
                 returns[robots] += held.rewards.sum(0)
                 self.checkpoint.evaluation_steps += int(held.stepped.sum())

@@ -5,12 +5,15 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from loky import cpu_count
+
 from walkerlab.errors import LabError
 from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
+from walkerlab.tasks import get_task
 
 
 def train(
@@ -33,11 +36,17 @@ def resume(
     return carry_out(claim_again(found, steps=steps, episodes=episodes, minutes=minutes))
 
 
-def claim_new(store: Store, settings: Settings, name: str | None) -> RunWriter:
+def check_machine(settings: Settings) -> None:
+    """Refuse settings that this machine cannot train or score."""
+    get_task(settings.task).require()
     if settings.device in ("cuda", "mps"):
         from walkerlab.agents.device import choose_device
 
         choose_device(settings)  # refuses one that this machine lacks
+
+
+def claim_new(store: Store, settings: Settings, name: str | None) -> RunWriter:
+    check_machine(settings)
     return store.create(settings, name)
 
 
@@ -60,18 +69,19 @@ def carry_out(
     writer: RunWriter,
     stop: threading.Event | None = None,
     observer: Callable[[Checkpoint], None] | None = None,
+    cores: int | None = None,
 ) -> Run:
     """Train a claimed run in this thread until its budget is spent or `stop` is set."""
     stop = stop or threading.Event()
-    with closing(writer), _interrupt_sets(stop):
+    with closing(writer), interrupt_sets(stop):
         from walkerlab.training.loop import run_to_end
 
-        run_to_end(writer, stop, observer)
+        run_to_end(writer, stop, observer, cores or cpu_count())
     return Run.open(writer.path)
 
 
 @contextmanager
-def _interrupt_sets(stop: threading.Event) -> Iterator[None]:
+def interrupt_sets(stop: threading.Event) -> Iterator[None]:
     """Hold Ctrl+C back until the loop has saved, so that it never lands inside an update."""
     if threading.current_thread() is not threading.main_thread():
         yield

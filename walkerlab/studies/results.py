@@ -1,0 +1,98 @@
+"""What the runs of a study came to, as one number a seed for each measure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from walkerlab.episode import Array
+from walkerlab.evaluation.scoring import Score, kept_score
+from walkerlab.runs.episode_order import by_start
+from walkerlab.runs.run import Run
+from walkerlab.settings import Settings
+from walkerlab.studies.study import TERRAINS, Study
+
+WINDOW = 100
+EARLY_SHARE = 0.1  # the paper's 500 episodes of 5000
+
+
+class Measure(NamedTuple):
+    label: str
+    pattern: str = ".0f"
+
+
+MEASURES = {
+    "final": Measure(f"Training reward, last {WINDOW} episodes"),
+    "early": Measure("Training reward, first tenth of the episodes"),
+    "learning_time": Measure(f"Episodes until the mean of {WINDOW} passes 0"),
+    "score": Measure("Test score"),
+    "typical": Measure("Reward of the median test episode"),
+    "finished": Measure("Test episodes finished", ".0%"),
+    "speed": Measure("Speed in m/s", ".2f"),
+    "on_back": Measure("Time on its back", ".0%"),
+}
+
+
+def measure_seed(rewards: Array, score: Score) -> dict[str, float]:
+    """From the training episodes in order of their start, and the best actor's test episodes."""
+    training = pd.Series(rewards, dtype=float)
+    passed = np.flatnonzero(training.rolling(WINDOW).mean() > 0)
+    return {
+        "final": training.tail(WINDOW).mean(),
+        "early": training.head(round(EARLY_SHARE * len(training))).mean(),
+        "learning_time": float(passed[0] + 1 if len(passed) else len(training)),
+        "score": score.mean,
+        "typical": float(np.median(score.returns)),
+        "finished": score.outcomes.count("finished") / len(score.outcomes),
+        "speed": float(np.mean(score.speeds)),
+        "on_back": float(np.mean(score.on_back)),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A group's runs that have ended. One that diverged counts too, with what it had reached."""
+
+    label: str
+    runs: list[Run]
+    scores: list[Score]
+
+    @property
+    def settings(self) -> Settings:
+        return self.runs[0].settings
+
+    @property
+    def means(self) -> list[float]:
+        return [score.mean for score in self.scores]
+
+    @property
+    def median_run(self) -> Run:
+        """The middle seed by score; of an even number, the lower of the two."""
+        return self.runs[np.argsort(self.means)[(len(self.runs) - 1) // 2]]
+
+    @cached_property
+    def logs(self) -> list[pd.DataFrame]:
+        return [by_start(run.log(), run.settings) for run in self.runs]
+
+    @cached_property
+    def measures(self) -> dict[str, list[float]]:
+        pairs = zip(self.logs, self.scores, strict=True)
+        seeds = [measure_seed(log["reward"].to_numpy(), score) for log, score in pairs]
+        return {name: [seed[name] for seed in seeds] for name in MEASURES}
+
+
+def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
+    """`runs` has an entry for each of the study's slots. Groups with nothing yet are left out."""
+    found = {group.label: Result(group.label, [], []) for group in study.groups}
+    for slot, run in zip(study.slots, runs, strict=True):
+        if run and run.has_ended and run.has_actor and (score := kept_score(run, "best", TERRAINS)):
+            found[slot.label].runs.append(run)
+            found[slot.label].scores.append(score)
+    return {label: result for label, result in found.items() if result.runs}
+
+
+def measures_of(found: Mapping[str, Result]) -> dict[str, dict[str, list[float]]]:
+    return {label: result.measures for label, result in found.items()}

@@ -1,0 +1,71 @@
+"""What a study is: groups of runs that differ only in their seed."""
+
+import hashlib
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from walkerlab.runs.store import slug
+from walkerlab.settings import Settings
+
+FORMAT = 1
+MAX_RUNS = 1000
+TERRAINS = 20  # on which each run of a study is scored
+
+Source = Literal["paper", "cheetah"]
+
+
+class Group(BaseModel):
+    """One setting of the knobs. It is stored resolved, so a later preset cannot change it."""
+
+    label: str = Field(min_length=1, max_length=1000)
+    settings: dict[str, Any]
+    seeds: list[int] = Field(min_length=1, max_length=MAX_RUNS)
+
+    @classmethod
+    def of(cls, label: str, settings: Settings, seeds: list[int]) -> "Group":
+        return cls(label=label, settings=settings.used() | {"seed": 0}, seeds=seeds)
+
+    def resolved(self, seed: int = 0) -> Settings:
+        return Settings.stored(self.settings | {"seed": seed})
+
+
+class Slot(NamedTuple):
+    """One run that a study needs."""
+
+    label: str
+    settings: Settings
+    name: str
+
+
+class Study(BaseModel):
+    format: int = FORMAT
+    name: str
+    groups: list[Group] = Field(min_length=1, max_length=MAX_RUNS)
+    source: Source | None = None  # whose claims it tests
+    scale: str | None = None
+    problems: list[str] = []  # why runs failed when it last ran
+
+    @cached_property
+    def id(self) -> str:
+        """Names the study by its content, so that starting it again continues it."""
+        content = self.model_dump_json(exclude={"problems"})
+        return hashlib.sha256(content.encode()).hexdigest()[:12]
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.scale})" if self.scale else self.name
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """Every group's first seed comes first, so that a stopped study is still a fair one."""
+        slots = [
+            (place, Slot(group.label, group.resolved(seed), self._run_name(group, seed)))
+            for group in self.groups
+            for place, seed in enumerate(group.seeds)
+        ]
+        return [slot for _, slot in sorted(slots, key=lambda pair: pair[0])]
+
+    def _run_name(self, group: Group, seed: int) -> str:
+        return f"{slug(self.name)[:20]}-{slug(group.label)}-seed{seed}".lower()

@@ -1,0 +1,134 @@
+"""HalfCheetah-v5: how to read its MuJoCo model and its reward. Nothing here needs OpenGL."""
+
+from importlib.util import find_spec
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from walkerlab.episode import Array, Joint, Part, Polygon, Robot
+from walkerlab.errors import LabError
+from walkerlab.presets import EPISODE_STEPS
+from walkerlab.tasks.task import Task
+
+EFFORT_COST = 0.1
+TRACK = (-200.0, 1000.0)  # the metres of the endless floor that are drawn
+PLANE = [0, 2]  # MuJoCo's x and z: the robot cannot leave their plane
+
+# Places in the model. Its first three joints move the torso freely, and its first shape is the floor.
+MOTOR_JOINTS, BACK_THIGH_JOINT, FRONT_THIGH_JOINT = slice(3, 9), 3, 6
+FLOOR, SHAPES, FEET = 0, range(1, 9), (5, 8)
+LEG_OF_SHAPE = (None, None, 0, 0, 0, 1, 1, 1)  # torso, head, back leg, front leg
+TORSO = 1
+
+
+class Cheetah(Task):
+    env_id = "HalfCheetah-v5"
+    observation_size = 17
+    joint_names = tuple(
+        f"{segment}_{leg}" for leg in ("back", "front") for segment in ("thigh", "shin", "foot")
+    )
+    pitch_input = 1
+    max_steps = EPISODE_STEPS["cheetah"]
+    dt = 0.05
+    gravity = 9.81
+    solved_score = None
+
+    def require(self) -> None:
+        if not find_spec("mujoco"):
+            raise LabError(
+                "The cheetah needs MuJoCo. Install it in walkerlab's folder with: "
+                'pip install -e ".[cheetah]"'
+            )
+
+    def make_env(self) -> gymnasium.Env[Array, Array]:
+        self.require()
+        import mujoco
+
+        # MuJoCo would log its remarks on Gymnasium's model to a file in the working directory.
+        mujoco.set_mju_user_warning(lambda _: None)
+        return super().make_env()
+
+    def fell(self, reward: Array) -> Array:
+        return np.zeros(reward.shape, bool)
+
+    def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
+        none = np.zeros(reward.shape)
+        effort = none - EFFORT_COST * np.square(action).sum(-1)
+        return np.stack([reward - effort, none, effort, none], -1)
+
+    def leg_spread(self, observation: Array) -> Array:
+        # The observation leaves out the first joint, which is the distance run.
+        return observation[..., BACK_THIGH_JOINT - 1] - observation[..., FRONT_THIGH_JOINT - 1]
+
+    def robot(self, sim: Any) -> Robot:
+        model = sim.model
+        parts = [
+            Part(outline=_capsule(*model.geom_size[shape, :2]), leg=leg)
+            for shape, leg in zip(SHAPES, LEG_OF_SHAPE, strict=True)
+        ]
+        ranges, gears = model.jnt_range[MOTOR_JOINTS], model.actuator_gear[:, 0]
+        joints = [
+            Joint(
+                name=name,
+                leg=index // 3,
+                is_hip=name.startswith("thigh"),
+                lowest_angle=ranges[index, 0],
+                highest_angle=ranges[index, 1],
+                max_torque=gears[index],
+            )
+            for index, name in enumerate(self.joint_names)
+        ]
+        half_lengths = model.geom_size[SHAPES[2:], 1]
+        return Robot(
+            parts=parts,
+            joints=joints,
+            feet=("back", "front"),
+            mass=model.body_mass.sum(),
+            leg_length=half_lengths.sum(),  # twice these, shared between two legs
+        )
+
+    def ground(self, sim: Any) -> list[Polygon]:
+        start, end = TRACK
+        return [[(start, 0.0), (end, 0.0), (end, -10.0), (start, -10.0)]]
+
+    def hull_x(self, sim: Any) -> float:
+        return float(sim.data.qpos[0])
+
+    def measure(self, sim: Any) -> dict[str, Any]:
+        import mujoco
+
+        # A step leaves positions and contacts 0.01 s old. Updating a copy spares the episode.
+        now = mujoco.MjData(sim.model)
+        now.qpos, now.qvel = sim.data.qpos, sim.data.qvel
+        mujoco.mj_fwdPosition(sim.model, now)
+        centres = now.geom_xpos[:, PLANE]
+        axes = now.geom_xmat.reshape(-1, 3, 3)[:, PLANE, 2]
+        poses = np.column_stack([centres, np.arctan2(axes[:, 1], axes[:, 0])])[SHAPES]
+        poses[0, 2] = -now.qpos[2]  # MuJoCo's pitch is clockwise, and counts whole turns
+        touching = {shape for pair in now.contact.geom if FLOOR in pair for shape in pair}
+        return {
+            "torques": sim.data.qfrc_actuator[MOTOR_JOINTS].copy(),
+            "angles": now.qpos[MOTOR_JOINTS].copy(),
+            "speeds": now.qvel[MOTOR_JOINTS].copy(),
+            "joint_positions": now.xanchor[MOTOR_JOINTS][:, PLANE],
+            "contacts": [foot in touching for foot in FEET],
+            "foot_positions": [centres[f] - sim.model.geom_size[f, 1] * axes[f] for f in FEET],
+            "poses": poses,
+            "hull_velocity": now.qvel[:3] * (1, 1, -1),
+            "centre_of_mass": now.subtree_com[TORSO, PLANE],
+            "lidar": np.zeros((0, 2)),
+        }
+
+    def push(self, sim: Any, force: float) -> None:
+        sim.data.xfrc_applied[TORSO, 0] = force
+
+    def scale_grip(self, sim: Any, share: float) -> None:
+        sim.model.geom_friction[:, 0] *= share
+
+
+def _capsule(radius: float, half_length: float) -> Polygon:
+    """A rod with round ends, along its own x axis."""
+    turn = np.linspace(-np.pi / 2, np.pi / 2, 7)
+    end = np.column_stack([half_length + radius * np.cos(turn), radius * np.sin(turn)])
+    return [(x, y) for x, y in np.vstack([end, -end]).tolist()]
