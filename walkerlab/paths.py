@@ -1,4 +1,4 @@
-"""Where the app and the shipped examples are."""
+"""Where the app and the shipped results are."""
 
 from pathlib import Path
 
@@ -8,3 +8,4 @@ _PACKAGE = Path(__file__).resolve().parent
 HOME = _PACKAGE / "home" if (_PACKAGE / "home").is_dir() else _PACKAGE.parent
 APP = HOME / "app.py"
 EXAMPLES = HOME / "checkpoints" / "examples"
+SHIPPED_STUDIES = HOME / "checkpoints" / "studies"

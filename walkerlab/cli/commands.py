@@ -3,15 +3,12 @@
 import json
 import os
 import shlex
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
+from walkerlab.cli.output import console, progress_bar
 from walkerlab.episode import Episode
 from walkerlab.errors import LabError
 from walkerlab.gait.measures import MEASURES, measure_gait
@@ -60,9 +57,9 @@ def list_runs(as_json: bool, runs_dir: Folder = None) -> None:
             status = "example" if row["example"] else row["status"]
             counts = (f"{row[unit]:,.0f}" for unit in ("steps", "episodes", "seconds"))
             table.add_row(*map(str, (row["name"], row["algo"], status, *counts)))
-        _console().print(table)
+        console().print(table)
     for problem in problems:
-        _console(stderr=True).print(problem, soft_wrap=True)
+        console(stderr=True).print(problem, soft_wrap=True)
 
 
 def evaluate(
@@ -72,7 +69,7 @@ def evaluate(
     from walkerlab.evaluation import scoring
 
     found = Store(runs_dir).find(run)
-    with _progress_bar() as show:
+    with progress_bar() as show:
         score = scoring.evaluate(found, episodes, seed, actor, progress=show)
     terrains = f"terrains {seed} to {seed + episodes - 1}"
     summary = f"{score.mean:.1f} ± {score.std:.1f} on {terrains}: {score.tally}"
@@ -101,7 +98,7 @@ def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
         table = Table(box=None, show_header=False)
         for name, field in MEASURES.items():
             table.add_row(field.title, measured.shown(name), field.description)
-        _console().print(table)
+        console().print(table)
 
 
 def _recorded(run: Run, actor: str, seed: int) -> Episode:
@@ -112,10 +109,10 @@ def _recorded(run: Run, actor: str, seed: int) -> Episode:
 
 def _follow(writer: RunWriter) -> None:
     """Train with a progress bar, then say how it ended."""
-    name, console = Run.open(writer.path).name, _console()
-    console.print(f"Training {name} in {writer.path}", soft_wrap=True)
+    name, out = Run.open(writer.path).name, console()
+    out.print(f"Training {name} in {writer.path}", soft_wrap=True)
     try:
-        with _progress_bar() as show:
+        with progress_bar() as show:
 
             def observe(now: Checkpoint) -> None:
                 best = "" if now.best is None else f", best {now.evaluations[now.best].score:.0f}"
@@ -123,32 +120,10 @@ def _follow(writer: RunWriter) -> None:
 
             run = carry_out(writer, observer=observe)
     except KeyboardInterrupt:
-        console.print(f"Stopped and saved. Go on with: walkerlab resume {shlex.quote(name)}")
+        out.print(f"Stopped and saved. Go on with: walkerlab resume {shlex.quote(name)}")
         raise
     if run.checkpoint.message:
         raise LabError(run.checkpoint.message)
     done = run.counters
-    console.print(
-        f"Finished: {done.steps:,} steps, {done.episodes:,} episodes, {done.seconds:.0f} s."
-    )
-    console.print(f"Score it with: walkerlab evaluate {shlex.quote(name)}")
-
-
-def _console(stderr: bool = False) -> Console:
-    """Names are the user's text, never markup."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[..., None]]:
-    console = _console(stderr=True)
-    columns = (BarColumn(), TimeRemainingColumn(), TextColumn("{task.description}"))
-    with Progress(
-        *columns,
-        console=console,
-        transient=True,
-        refresh_per_second=4,
-        disable=not console.is_terminal,
-    ) as bar:
-        task = bar.add_task("", total=1)
-        yield lambda share, text="": bar.update(task, completed=share, description=text)
+    out.print(f"Finished: {done.steps:,} steps, {done.episodes:,} episodes, {done.seconds:.0f} s.")
+    out.print(f"Score it with: walkerlab evaluate {shlex.quote(name)}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from walkerlab.cli import commands
+from walkerlab.cli.study import study
 from walkerlab.errors import SettingsError
 from walkerlab.settings import ABOUT, BUDGETS, allowed, value_type
 
@@ -55,6 +56,14 @@ def build_parser() -> Parser:
     test = command("test", commands.test, takes_run=True)
     test.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     gait = command("gait", commands.gait, takes_run=True)
+
+    studying = command("study", study)
+    studying.add_argument("which", metavar="paper|cheetah|FILE.toml")
+    studying.add_argument("--scale", help="classroom (the default) or full; for paper also reduced")
+    studying.add_argument("--scheduler", metavar="ADDRESS", help="train on this Dask cluster")
+    studying.add_argument(
+        "--workers", type=int, metavar="N", help="runs at a time (default: cores)"
+    )
 
     for sub in (evaluate, test, gait):
         sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")

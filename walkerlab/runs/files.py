@@ -24,7 +24,11 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_record(path: Path, record: BaseModel) -> None:
-    write_atomically(path, record.model_dump_json(indent=1).encode() + b"\n")
+    write_atomically(path, encoded(record))
+
+
+def encoded(record: BaseModel) -> bytes:
+    return record.model_dump_json(indent=1).encode() + b"\n"
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from safetensors import SafetensorError
 
 from walkerlab.errors import LabError
-from walkerlab.paths import EXAMPLES
+from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.plan import Counters
@@ -65,7 +65,12 @@ class Run:
 
     @property
     def is_example(self) -> bool:
-        return self.path.parent == EXAMPLES
+        """Whether it is shipped with the lab, alone or in a study, and so read-only."""
+        return self.path.parent == EXAMPLES or self.is_in_shipped_study
+
+    @property
+    def is_in_shipped_study(self) -> bool:
+        return self.path.parent.parent == SHIPPED_STUDIES
 
     @property
     def has_actor(self) -> bool:

@@ -1,12 +1,9 @@
 """The folder of runs, seen together with the shipped examples."""
 
 import difflib
-import itertools
 import os
 import platform
-import re
 import shutil
-import unicodedata
 import uuid
 from contextlib import closing
 from datetime import UTC, datetime
@@ -16,16 +13,17 @@ from pathlib import Path
 from filelock import FileLock
 
 from walkerlab.errors import LabError
-from walkerlab.paths import EXAMPLES
+from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.files import write_record
+from walkerlab.runs.names import checked_name, default_name, free_name, slug
 from walkerlab.runs.plan import Plan
+from walkerlab.runs.portable import Files, write_copy
 from walkerlab.runs.run import Run
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 
-MAX_NAME_LENGTH = 80
 RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "envpool", "gymnasium", "box2d")
 
 RunLike = Run | str | Path
@@ -38,9 +36,9 @@ class Store:
         self.folder = Path(folder).expanduser().resolve()
 
     def scan(self) -> tuple[list[Run], list[str]]:
-        """The user's runs, newest first, then the examples; and why any folder did not open."""
+        """The user's runs, newest first, then the shipped; and why any folder did not open."""
         runs, problems = [], []
-        for folder in {self.folder, EXAMPLES}:
+        for folder in {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}:
             for file in folder.glob(f"*/{records.IDENTITY_FILE}"):
                 try:
                     runs.append(Run.open(file.parent))
@@ -49,7 +47,8 @@ class Store:
         own = [run for run in runs if not run.is_example]
         examples = [run for run in runs if run.is_example]
         own.sort(key=lambda run: run.identity.created, reverse=True)
-        return own + sorted(examples, key=lambda run: run.identity.colour), problems
+        examples.sort(key=lambda run: (run.path.parent, run.identity.colour))
+        return own + examples, problems
 
     def runs(self) -> list[Run]:
         return self.scan()[0]
@@ -71,15 +70,13 @@ class Store:
 
     def create(self, settings: Settings, name: str | None = None) -> RunWriter:
         """A new, queued run. A taken name gets a number, and so overwrites nothing."""
-        name = _checked_name(_default_name(settings) if name is None else name)
+        name = checked_name(default_name(settings) if name is None else name)
         self.folder.mkdir(parents=True, exist_ok=True)
         with self._naming():
             runs = self.runs()
-            taken = {run.name for run in runs}
-            numbered = itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2)))
             identity = records.Identity(
                 id=uuid.uuid4().hex[:12],
-                name=next(candidate for candidate in numbered if candidate not in taken),
+                name=free_name(name, {run.name for run in runs}),
                 created=datetime.now(UTC),
                 colour=max((run.identity.colour for run in runs), default=-1) + 1,
                 settings=settings.used(),
@@ -94,9 +91,19 @@ class Store:
             write_record(path / records.IDENTITY_FILE, identity)  # only now is it listed
         return writer
 
+    def adopt(self, files: Files) -> Run:
+        """Take in a run that was trained elsewhere."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._naming():
+            runs = self.runs()
+            identity = records.Identity.model_validate_json(files[records.IDENTITY_FILE])
+            identity.name = free_name(identity.name, {run.name for run in runs})
+            identity.colour = max((run.identity.colour for run in runs), default=-1) + 1
+            return write_copy(files, self.folder / f"{slug(identity.name)}-{identity.id}", identity)
+
     def rename(self, run: Run, name: str) -> None:
         _refuse_example(run, "renamed")
-        name = _checked_name(name)
+        name = checked_name(name)
         with self._naming():
             if any(other.name == name and other.id != run.id for other in self.runs()):
                 raise LabError(f"Another run is already called {name!r}.")
@@ -116,25 +123,6 @@ class Store:
 def load_policy(run: RunLike, actor: str | int = "best", *, runs_dir: Folder = None) -> Policy:
     """A run's best actor, its "latest", or the snapshot taken at a given step."""
     return Store(runs_dir).find(run).policy(actor)
-
-
-def slug(name: str) -> str:
-    """A form of a name that is safe in a file name on any system."""
-    return re.sub(r"[^\w.]+", "-", name)[:40].strip("-.") or "run"
-
-
-def _default_name(settings: Settings) -> str:
-    words: list[str] = [settings.algo, *[settings.preset] * (settings.preset != "quick")]
-    if settings.uses("noise_std"):
-        words.append(f"{settings.noise_schedule}{settings.noise_std:g}")
-    return "-".join([*words, f"seed{settings.seed}"])
-
-
-def _checked_name(name: str) -> str:
-    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
-    if unprintable or not name.strip() or len(name) > MAX_NAME_LENGTH:
-        raise LabError(f"name must be one line of 1 to {MAX_NAME_LENGTH} characters.")
-    return name
 
 
 def _refuse_example(run: Run, done: str) -> None:

@@ -84,11 +84,15 @@ class Result:
         return {name: [seed[name] for seed in seeds] for name in MEASURES}
 
 
+def study_score(run: Run) -> Score | None:
+    return kept_score(run, "best", TERRAINS) if run.has_ended and run.has_actor else None
+
+
 def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
     """`runs` has an entry for each of the study's slots. Groups with nothing yet are left out."""
     found = {group.label: Result(group.label, [], []) for group in study.groups}
     for slot, run in zip(study.slots, runs, strict=True):
-        if run and run.has_ended and run.has_actor and (score := kept_score(run, "best", TERRAINS)):
+        if run and (score := study_score(run)):
             found[slot.label].runs.append(run)
             found[slot.label].scores.append(score)
     return {label: result for label, result in found.items() if result.runs}

@@ -4,9 +4,9 @@ import hashlib
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
-from walkerlab.runs.store import slug
+from walkerlab.runs.names import slug
 from walkerlab.settings import Settings
 
 FORMAT = 1
@@ -46,6 +46,14 @@ class Study(BaseModel):
     source: Source | None = None  # whose claims it tests
     scale: str | None = None
     problems: list[str] = []  # why runs failed when it last ran
+
+    @model_validator(mode="after")
+    def _check(self) -> "Study":
+        if sum(len(group.seeds) for group in self.groups) > MAX_RUNS:
+            raise ValueError(f"it has over {MAX_RUNS} runs")
+        if len({slot.settings for slot in self.slots}) < len(self.slots):
+            raise ValueError("it has the same run twice")
+        return self
 
     @cached_property
     def id(self) -> str:

@@ -8,19 +8,22 @@ from walkerlab.settings import Settings
 
 # Rough costs in seconds on two laptop-class cores. The user's own runs then correct them.
 SIMULATOR_STEP = 1 / 36_000
+SECOND_CORE_GAIN = 0.7
 POOL_CALL = 1e-4
 NETWORK_CALL = 8e-5
 WEIGHT_TIMES_SAMPLE = 2.5e-11
 WEIGHT_UPDATE = 1.5e-9
 EVALUATION = 0.35
-TYPICAL_EPISODE_STEPS = 900
+TYPICAL_EPISODE_STEPS, TYPICAL_SHARE_OF_CAP = 1050, 0.75
 
 
-def expected_seconds(settings: Settings, earlier: Sequence[Run] = ()) -> float:
+def expected_seconds(settings: Settings, earlier: Sequence[Run] = (), cores: int = 2) -> float:
     """Scaled by how this machine's latest runs compared with their own estimates."""
     if settings.minutes:
         return 60 * settings.minutes
-    length = min(TYPICAL_EPISODE_STEPS, settings.episode_cap)
+    length = min(TYPICAL_EPISODE_STEPS, settings.episode_cap * TYPICAL_SHARE_OF_CAP)
+    if settings.task == "cheetah":  # which never ends an episode early
+        length = settings.episode_cap
     steps = settings.steps or (settings.episodes or 0) * length
     timed = [run for run in earlier if not run.is_example and run.checkpoint.counters.seconds > 10]
     ratios = [
@@ -28,7 +31,7 @@ def expected_seconds(settings: Settings, earlier: Sequence[Run] = ()) -> float:
         for run in timed[:5]
         if (done := run.checkpoint.counters).steps
     ]
-    return _modelled(settings, steps, settings.evaluations) * median(ratios or [1.0])
+    return _modelled(settings, steps, settings.evaluations, cores) * median(ratios or [1.0])
 
 
 def seconds_left(run: Run) -> float:
@@ -48,7 +51,7 @@ def in_words(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
 
 
-def _modelled(s: Settings, steps: float, evaluations: int) -> float:
+def _modelled(s: Settings, steps: float, evaluations: int, cores: int = 2) -> float:
     actor = 30 * s.actor_width + (s.actor_layers - 1) * s.actor_width**2
     critic = 30 * s.critic_width + (s.critic_layers - 1) * s.critic_width**2
     pool_decisions = steps / s.action_repeat / s.envs
@@ -65,4 +68,6 @@ def _modelled(s: Settings, steps: float, evaluations: int) -> float:
     acting = pool_decisions * (NETWORK_CALL + actor * max(s.envs, 8) * WEIGHT_TIMES_SAMPLE)
     simulating = steps * SIMULATOR_STEP + pool_decisions * s.action_repeat * POOL_CALL
     both = learning + simulating if s.algo == "ppo" else max(learning, learning / 2 + simulating)
+    if cores < 2:
+        both = learning + simulating + steps * SIMULATOR_STEP * SECOND_CORE_GAIN
     return acting + both + evaluations * EVALUATION

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from walkerlab.runs.names import MAX_NAME_LENGTH
 from walkerlab.runs.plan import RESTART_RATE_SHARE
 from walkerlab.runs.run import Run
-from walkerlab.runs.store import MAX_NAME_LENGTH, Store
+from walkerlab.runs.store import Store
 from walkerlab.ui import cached
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.settings_form import budget

@@ -1,0 +1,68 @@
+"""`walkerlab study`: run what a study lacks, then print its results."""
+
+from pathlib import Path
+from typing import Any
+
+from walkerlab.cli.output import console, print_table, progress_bar
+from walkerlab.errors import LabError, SettingsError
+from walkerlab.runs.store import Folder, Store
+from walkerlab.studies.sources import SCALES, source_study
+from walkerlab.studies.study import Study
+from walkerlab.studies.sweep import read_sweep
+from walkerlab.training.duration import in_words
+
+
+def study(
+    which: Any,
+    scale: str | None,
+    scheduler: str | None,
+    workers: int | None,
+    runs_dir: Folder = None,
+) -> None:
+    """Run a study, or go on with one. Finished runs are reused."""
+    chosen = _chosen(which, scale)
+    if workers is not None and (workers < 1 or scheduler):
+        raise SettingsError("--workers must be 1 or more, and cannot go with --scheduler.")
+    from walkerlab.studies.conduct import StudyClaim, lacking_runs, seconds_needed
+    from walkerlab.studies.results import results
+    from walkerlab.views import study_tables
+
+    store, out = Store(runs_dir), console()
+    claim = StudyClaim(store, chosen)
+    runs = claim.shelved.runs(store.runs())
+    lacking = len(lacking_runs(chosen, runs))
+    time = f", in about {in_words(seconds_needed(chosen, runs))}" * bool(lacking and not scheduler)
+    out.print(f"Study {chosen.title}: {lacking} of {len(runs)} runs to do{time}.")
+    for line in study_tables.shrunk(chosen):
+        out.print(line)
+    try:
+        with progress_bar() as show:
+
+            def observe() -> None:
+                table = study_tables.progress(chosen, claim.shelved.runs(store.runs()))
+                show(table["Progress"].mean(), study_tables.tally(table))
+
+            claim.conduct(observer=observe, workers=workers, scheduler=scheduler)
+    except KeyboardInterrupt:
+        out.print("Stopped and saved. The same command goes on with it.")
+        raise
+    if found := results(chosen, claim.shelved.runs(store.runs())):
+        print_table(study_tables.summary(found))
+        for note in study_tables.cautions(found):
+            out.print(note)
+        if chosen.source:
+            out.print()
+            print_table(study_tables.claims(chosen.source, found))
+        out.print("The app's Studies page has the figures.")
+    if chosen.problems:
+        raise LabError("\n".join(chosen.problems))
+
+
+def _chosen(which: Any, scale: str | None) -> Study:
+    if which in SCALES:
+        return source_study(which, scale or "classroom")
+    if scale:
+        raise SettingsError(f"--scale is only for {' and '.join(SCALES)}, not for a study file.")
+    if not Path(which).is_file():
+        raise SettingsError(f"{which!r} is not {', '.join(SCALES)} or a study file.")
+    return read_sweep(Path(which))

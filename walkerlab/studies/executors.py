@@ -1,0 +1,65 @@
+"""Where a study's runs train: processes of this machine, or a Dask cluster."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from walkerlab.errors import LabError
+
+IDLE_SECONDS = 10  # after which a worker exits, even one whose parent was killed
+CONNECT_SECONDS = 10
+
+
+class Processes(ThreadPoolExecutor):
+    """Each thread hands its work to a process of its own, so a crash costs only that one run."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers, "study")
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:  # type: ignore[override]
+        return super().submit(self._in_process, fn, *args)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait, cancel_futures=cancel_futures)
+        for pool in self._pools.values():
+            pool.shutdown(kill_workers=True)  # they are idle, and torch takes a second to unload
+
+    def _in_process(self, fn: Callable[..., Any], *args: Any) -> Any:
+        thread = threading.get_ident()
+        if thread not in self._pools:
+            self._pools[thread] = ProcessPoolExecutor(
+                1,
+                timeout=IDLE_SECONDS,
+                initializer=signal.signal,
+                initargs=(signal.SIGINT, signal.SIG_IGN),
+                env={"OPENBLAS_NUM_THREADS": "1"},
+            )
+        try:
+            return self._pools[thread].submit(fn, *args).result()
+        except BrokenProcessPool:
+            del self._pools[thread]
+            raise LabError("Its process died, perhaps for want of memory.") from None
+
+
+@contextmanager
+def cluster(scheduler: str) -> Iterator[Executor]:
+    """Dask sends a task to another worker if the first one dies."""
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        raise LabError(
+            "--scheduler needs Dask. Install it in walkerlab's folder with: "
+            'pip install -e ".[cluster]"'
+        ) from None
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise LabError(f"No Dask scheduler answers at {scheduler}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -1,0 +1,90 @@
+"""A study of the user's own: every combination of some settings, from a TOML file or the app."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from walkerlab.errors import SettingsError
+from walkerlab.runs.names import checked_name
+from walkerlab.settings import ABOUT, Settings, unknown
+from walkerlab.studies.study import MAX_RUNS, Group, Study
+
+KEYS = ("name", "seeds", "base", "vary")
+USUAL_SEEDS = [1, 2, 3]
+MAX_FILE_KB = 100
+
+
+def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: Any = None) -> Study:
+    """A single value may stand for a list. Combinations that come to the same are run once."""
+    base, vary = dict(base), {setting: _listed(setting, vary[setting]) for setting in vary}
+    given = [
+        value for value in (seeds, base.pop("seed", None), vary.pop("seed", None)) if value != None
+    ]  # noqa: E711
+    if len(given) > 1:
+        raise SettingsError("Give the seeds once, as seeds = [...] at the top.")
+    seeds = _listed("seeds", given[0] if given else USUAL_SEEDS)
+    if (size := len(seeds) * math.prod(map(len, vary.values()))) > MAX_RUNS:
+        raise SettingsError(f"A study may have {MAX_RUNS:,} runs at most, and this has {size:,}.")
+    _refuse_misplaced(base, vary)
+    seeds = list(dict.fromkeys(Settings(seed=seed).seed for seed in seeds))
+    groups: dict[Settings, Group] = {}
+    for values in product(*vary.values()):
+        settings = Settings(**base, **dict(zip(vary, values, strict=True)))
+        label = ", ".join(_labelled(setting, getattr(settings, setting)) for setting in vary)
+        groups.setdefault(settings, Group.of(label or settings.algo.upper(), settings, seeds))
+    return Study(name=checked_name(name), groups=list(groups.values()))
+
+
+def read_sweep(path: Path) -> Study:
+    with path.open("rb") as file:
+        return parse_sweep(file.read(MAX_FILE_KB * 1024 + 1), path.name)
+
+
+def parse_sweep(data: bytes, file_name: str) -> Study:
+    if len(data) > MAX_FILE_KB * 1024:
+        raise SettingsError(f"{file_name} is over {MAX_FILE_KB} KB, the most for a study file.")
+    try:
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise SettingsError(f"{file_name} must be text, saved as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{file_name} is not valid TOML: {error}.") from None
+    for key, value in table.items():
+        if key in ABOUT and key != "seed":
+            raise SettingsError(f"{key} is a setting, so it belongs under [base] or [vary].")
+        if key not in KEYS:
+            raise unknown("key", key, KEYS)
+        if key in ("base", "vary") and not isinstance(value, dict):
+            raise SettingsError(f"{key} must be a table: put [{key}] on a line of its own.")
+    if not table:
+        raise SettingsError(f"{file_name} is empty: a study needs [base] or [vary].")
+    name = str(table.get("name", Path(file_name).stem))
+    return sweep(name, table.get("base", {}), table.get("vary", {}), table.get("seeds"))
+
+
+def _listed(name: str, value: Any) -> list[Any]:
+    values = list(value) if isinstance(value, list | tuple | range) else [value]
+    if not values:
+        raise SettingsError(f"{name} needs at least one value.")
+    return values
+
+
+def _refuse_misplaced(base: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
+    for name in (*base, *vary):
+        if name in KEYS:
+            raise SettingsError(f"{name} belongs at the top of the file, above [base] and [vary].")
+        if name not in ABOUT:
+            raise unknown("setting", name, ABOUT)
+        if name in base and name in vary:
+            raise SettingsError(f"{name} is under both [base] and [vary]; keep one.")
+        if isinstance(base.get(name), list):
+            raise SettingsError(f"{name} has a list of values, so it belongs under [vary].")
+
+
+def _labelled(setting: str, value: Any) -> str:
+    if setting in ("task", "algo", "preset"):
+        return str(value).upper() if setting == "algo" else str(value)
+    return f"{setting} {str(value).lower()}"

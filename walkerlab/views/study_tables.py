@@ -1,0 +1,144 @@
+"""A study's progress, results and verdicts, as tables and sentences."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import pandas as pd
+
+from walkerlab.presets import STATED_IN_PAPER
+from walkerlab.runs.run import Run
+from walkerlab.settings import ABOUT
+from walkerlab.studies import sources
+from walkerlab.studies.claims import CLAIMS, Above, Measures
+from walkerlab.studies.results import MEASURES, Result, measures_of, study_score
+from walkerlab.studies.statistics import FEWEST_SEEDS, chance_of_beating, mean_of
+from walkerlab.studies.study import Source, Study
+from walkerlab.views.tables import shown
+
+Results = Mapping[str, Result]
+
+MANY_SEEDS = 10
+
+
+def progress(study: Study, runs: Sequence[Run | None]) -> pd.DataFrame:
+    rows = []
+    for slot, run in zip(study.slots, runs, strict=True):
+        status, share = "not started", 0.0
+        if run and run.has_ended:
+            status, share = run.status if study_score(run) else "not scored", 1.0
+        elif run:
+            status, share = run.status, run.checkpoint.plan.progress(run.counters)
+        rows.append((slot.label, slot.settings.seed, status, share, run.name if run else ""))
+    return pd.DataFrame(rows, columns=["Setting", "Seed", "Status", "Progress", "Run"])
+
+
+def tally(progress_table: pd.DataFrame) -> str:
+    counts = progress_table["Status"].value_counts()
+    return ", ".join(f"{count} {status}" for status, count in counts.items())
+
+
+def summary(found: Results) -> pd.DataFrame:
+    cheetahs = any(result.settings.task == "cheetah" for result in found.values())
+    names = ["score", "final", *(("speed", "on_back") if cheetahs else ("finished",))]
+    return pd.DataFrame(
+        {"Setting": label, "Seeds": len(result.runs)}
+        | {
+            MEASURES[name].label: mean_of(result.measures[name]).shown(MEASURES[name].pattern)
+            for name in names
+        }
+        for label, result in found.items()
+    )
+
+
+def cautions(found: Results) -> list[str]:
+    fewest = min(len(result.runs) for result in found.values())
+    notes = []
+    if fewest < FEWEST_SEEDS:
+        notes.append(
+            f"Too few seeds: a setting with fewer than {FEWEST_SEEDS} gets no band or interval."
+        )
+    elif fewest < MANY_SEEDS:
+        notes.append(
+            f"Intervals are 95% bootstrap ones, which run narrow with under {MANY_SEEDS} seeds."
+        )
+    runs = [run for result in found.values() for run in result.runs]
+    if diverged := sum(run.status == "diverged" for run in runs):
+        notes.append(
+            f"{diverged} of the runs diverged. Each counts with its best actor until then."
+        )
+    return notes
+
+
+def chances(found: Results) -> pd.DataFrame:
+    """A row for each pair of settings, the higher-scoring one first."""
+    ranked = sorted(found.values(), key=lambda result: -mean_of(result.means).value)
+    rows = [
+        (first.label, second.label, chance_of_beating(first.means, second.means).shown(".0%"))
+        for first, second in combinations(ranked, 2)
+    ]
+    return pd.DataFrame(rows, columns=["A seed of", "beats a seed of", "with probability"])
+
+
+def claims(source: Source, found: Results) -> pd.DataFrame:
+    measures = measures_of(found)
+    return pd.DataFrame(
+        {
+            "Claim": f"{claim.name}. {claim.text}",
+            "The source": claim.reported,
+            "Ours: the lead, with its 95% interval": "\n".join(
+                _compared(comparison, measures) for comparison in claim.comparisons
+            ),
+            "Verdict": claim.verdict(measures),
+        }
+        for claim in CLAIMS[source]
+    )
+
+
+def _compared(comparison: Above, measures: Measures) -> str:
+    label, pattern = MEASURES[comparison.measure]
+
+    def side(which: str | float) -> str:
+        if not isinstance(which, str):
+            return f"a bar of {which:{pattern}}"
+        values = measures.get(which, {}).get(comparison.measure, [])
+        return f"{which} at {mean_of(values)._replace(low=float('nan')).shown(pattern)}"
+
+    gap = comparison.lead(measures).shown(f"+{pattern}")
+    return f"{label}: {side(comparison.first)} against {side(comparison.second)}, {gap}"
+
+
+def cap_cost(found: Results) -> pd.DataFrame:
+    """The DDPG settings, with how often the cap cut their last training episodes short."""
+    labels = [sources.DDPG, sources.CAPPED_DDPG, sources.QUICK_DDPG]
+    ddpgs = {label: found[label] for label in labels if label in found}
+    table = summary(ddpgs)
+    table.insert(1, "Cap", [result.settings.episode_cap for result in ddpgs.values()])
+    table["Last 100 cut by the cap"] = [
+        mean_of(
+            [log["length"].tail(100).ge(result.settings.episode_cap).mean() for log in result.logs]
+        ).shown(".0%")
+        for result in ddpgs.values()
+    ]
+    return table
+
+
+def shrunk(study: Study) -> list[str]:
+    """Exactly how a source's study differs from its full scale."""
+    if not study.source or study.scale == "full":
+        return []
+    full = {group.label: group for group in sources.source_study(study.source, "full").groups}
+    lines: dict[str, list[str]] = {}
+    for group in study.groups:
+        if not (whole := full.get(group.label)):
+            continue
+        stated = STATED_IN_PAPER.get(whole.settings["algo"], {}) if study.source == "paper" else {}
+        changes = [
+            f"{ABOUT[name].label.lower()} {shown(value)} "
+            f"({'paper' if name in stated else 'full'}: {shown(whole.settings.get(name))})"
+            for name, value in group.settings.items()
+            if value != whole.settings.get(name)
+        ]
+        if len(group.seeds) != len(whole.seeds):
+            changes.insert(0, f"seeds {len(group.seeds)} (full: {len(whole.seeds)})")
+        lines.setdefault(", ".join(changes), []).append(group.label)
+    return [f"{' / '.join(labels)}: {changes}." for changes, labels in lines.items() if changes]
