@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from loky import cpu_count
 from gymnasium.spaces import Box
+from loky import cpu_count
 from stable_baselines3 import DDPG, PPO, SAC, TD3
 from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.callbacks import BaseCallback

@@ -7,8 +7,7 @@ import tempfile
 import walkerlab
 from walkerlab import Settings
 from walkerlab.paths import EXAMPLES
-from walkerlab.runs import records
-from walkerlab.runs.files import write_record
+from walkerlab.runs.portable import portable_files, write_copy
 
 RECIPES = {
     "walker-ppo": Settings(algo="ppo"),
@@ -23,14 +22,10 @@ def ship(name: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         run = walkerlab.train(RECIPES[name], f"new-{name}", runs_dir=folder)
         score = walkerlab.evaluate(run)
-        target = EXAMPLES / name
-        shutil.rmtree(target, ignore_errors=True)
-        left_out = shutil.ignore_patterns(records.STATES, records.REPLAY, records.LOCK_FILE)
-        shutil.copytree(run.path, target, ignore=left_out)
+        files = portable_files(run)
+    shutil.rmtree(EXAMPLES / name, ignore_errors=True)
     identity = run.identity.model_copy(update={"name": name, "colour": list(RECIPES).index(name)})
-    checkpoint = run.checkpoint.model_copy(update={"state": None, "replay": []})
-    write_record(target / records.IDENTITY_FILE, identity)
-    write_record(target / records.CHECKPOINT_FILE, checkpoint)
+    write_copy(files, EXAMPLES / name, identity)
     print(f"{name}: {score.mean:.1f} ± {score.std:.1f} ({score.tally})")
 
 

@@ -29,8 +29,13 @@ def cell(settings: Settings, name: str) -> str:
 
 
 def page() -> str:
-    presets = [Settings(preset=preset, algo=algo) for preset in PRESETS for algo in PRESETS[preset]]
-    header = ["setting", "meaning", *(f"{s.preset} {s.algo.upper()}" for s in presets)]
+    presets = [
+        Settings(task=task, preset=preset, algo=algo)
+        for task in PRESETS
+        for preset in PRESETS[task]
+        for algo in PRESETS[task][preset]
+    ]
+    header = ["setting", "meaning", *(f"{s.task} {s.preset} {s.algo.upper()}" for s in presets)]
     lines = [INTRODUCTION]
     for group, names in groupby(ABOUT, key=lambda name: ABOUT[name].group):
         rows = [header, ["---"] * len(header)]

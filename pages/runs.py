@@ -1,45 +1,51 @@
 """The queue, and every run on the disk."""
 
+from functools import partial
+
 import streamlit as st
 
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
-from walkerlab.ui import live, manage, pickers
-from walkerlab.ui.layout import open_page, plain
-from walkerlab.views import tables
+from walkerlab.ui import cached, live, queue_rows
+from walkerlab.ui.entrance import open_page, sign_out_button, visitor
+from walkerlab.ui.layout import plain, tabs
+from walkerlab.ui.runs import bin_tab, import_tab, leaderboard_tab, manage_tab
 
 open_page("Runs")
 store = Store()
 runs, problems = store.scan()
 
-st.title("Runs")
-st.caption(f"Stored in {plain(str(store.folder))}. Set `WALKERLAB_RUNS` to use another folder.")
-for problem in problems:
-    st.warning(plain(problem))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Runs", width="stretch")
+    sign_out_button()
+    queue_rows.pause_switch()
+if visitor().is_host:
+    st.caption(f"Stored in {plain(str(store.folder))}. Set `WALKERLAB_RUNS` to use another folder.")
+    for problem in problems:
+        st.warning(plain(problem))
 
 
 def show_queue(active: list[Run]) -> None:
-    for run in active:
-        live.queue_row(run)
+    by_path = {run.path: run for run in active}
+    for job in cached.queue().jobs():
+        if job.study:
+            queue_rows.row(job.path, job.study.title, None, "a study: its runs are below")
+        elif job.path in by_path:
+            queue_rows.run_row(by_path.pop(job.path))
+    for run in by_path.values():
+        queue_rows.run_row(run)
 
 
-if queued := live.in_queue_order(runs):
+if (queued := queue_rows.in_queue_order(runs)) or cached.queue().jobs():
     with st.card("Queue"):
         live.follow(queued, show_queue)
 
-st.dataframe(tables.overview(runs), hide_index=True)
-
-manage.keep_renamed_run_chosen()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    run = pickers.run(runs)
-    if st.button("Watch it", icon=":material/directions_walk:", disabled=not run.has_actor):
-        pickers.go_to_watch(run)
-if run.checkpoint.message:
-    st.error(plain(run.checkpoint.message))
-if run.is_example:
-    st.info("Examples are read-only. They hold only logs and actors, so they cannot resume.")
-else:
-    actions = {"Rename": manage.rename, "Resume": manage.resume, "Delete": manage.delete}
-    for column, (title, action) in zip(st.columns(3), actions.items(), strict=True):
-        with column.card(title):
-            action(run)
+tabs(
+    {
+        "All runs": partial(manage_tab.show, runs),
+        "Import": import_tab.show,
+        "Leaderboard": partial(leaderboard_tab.show, runs),
+        "Bin": bin_tab.show,
+    },
+    key="part",
+)

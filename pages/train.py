@@ -4,7 +4,8 @@ import streamlit as st
 
 from walkerlab.runs.store import Store
 from walkerlab.ui import launch, live
-from walkerlab.ui.layout import errors_shown, open_page
+from walkerlab.ui.entrance import open_page
+from walkerlab.ui.layout import errors_shown
 from walkerlab.ui.settings_form import settings_form
 
 open_page("Train")

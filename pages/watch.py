@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from walkerlab.episode import MAX_FILE_MB
 from walkerlab.runs.store import Store
 from walkerlab.ui import cached, pickers
-from walkerlab.ui.layout import errors_shown, open_page, plain
+from walkerlab.ui.entrance import open_page
+from walkerlab.ui.layout import errors_shown, plain, tabs
 from walkerlab.ui.watch import disturb_tab, episode_tab, gait_tab, replay_tab, side_by_side_tab
 
 open_page("Watch")
@@ -19,7 +21,9 @@ with errors_shown():
     chosen = choices.container(horizontal=True, vertical_alignment="bottom")
     with choices.popover("Open a file", icon=":material/upload_file:"):
         st.caption("Any policy's episode, from `walkerlab.record(policy).save(path)`.")
-        file = st.file_uploader("Episode file", label_visibility="collapsed")
+        file = st.file_uploader(
+            "Episode file", label_visibility="collapsed", max_upload_size=MAX_FILE_MB
+        )
 
     with chosen:
         if file:
@@ -42,8 +46,4 @@ with errors_shown():
     }
     if run:
         views["Disturb"] = partial(disturb_tab.show, episode, run, actor)
-    tabs = st.tabs(list(views), key="view", bind="query-params", on_change="rerun")
-    for tab, show in zip(tabs, views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show()
+    tabs(views, key="view")

@@ -15,13 +15,14 @@ CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.whic
 
 
 @contextmanager
-def server(runs_dir, *program):
+def server(runs_dir, *program, flags=(), **variables):
     """`walkerlab app` on a free port. Yields its address and its process."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     env = os.environ | {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    env |= variables
     program = program or (sys.executable, "-m", "walkerlab")
-    command = [*program, "app", "--runs-dir", str(runs_dir)]
+    command = [*program, "app", *flags, "--runs-dir", str(runs_dir)]
     address = f"http://127.0.0.1:{port}"
     with subprocess.Popen(command, env=env, cwd=runs_dir.parent) as process:
         try:
@@ -59,3 +60,9 @@ def gif(page):
     image.wait_for()
     image.evaluate("image => image.decode()")
     return image
+
+
+def come_in(page, name, code):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Passcode", exact=True).fill(code)
+    page.get_by_role("button", name="Come in").click()

@@ -1,11 +1,15 @@
+import time
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import walkerlab
+from walkerlab.presets import PRESETS
 from walkerlab.runs.store import Store
 from walkerlab.tasks.practice import Step
+
+EVERY_PRESET = [(t, p, a) for t in PRESETS for p in PRESETS[t] for a in PRESETS[t][p]]
 
 # Two inputs and one motor. Its mirror image swaps the inputs.
 TOY = SimpleNamespace(
@@ -36,6 +40,18 @@ def tiny(algo="ppo", **changes):
     if not changes.keys() & {"episodes", "minutes"}:
         values["steps"] = 1500
     return walkerlab.Settings(algo=algo, **values | changes)
+
+
+def own_runs(store):
+    return [run for run in store.runs() if not run.is_example]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 def make_step(observation, action, reward, next_observation, fell=False, ended=False):

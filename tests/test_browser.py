@@ -2,15 +2,19 @@ import io
 import os
 import re
 import signal
+from dataclasses import replace
 
 import pytest
-from browser import CHROMIUM, choose, chromium, gif, server, settle
-from conftest import tiny
+from browser import CHROMIUM, choose, chromium, come_in, gif, server, settle
+from conftest import own_runs, tiny
 from PIL import Image
 from playwright.sync_api import expect
 
 import walkerlab
+from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.runs.store import Store
+from walkerlab.studies.shelf import scan_studies
+from walkerlab.studies.sweep import parse_sweep
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"),
@@ -157,20 +161,21 @@ def test_a_name_stays_text_through_rename_resume_and_delete(lab, page):
     run = walkerlab.train(tiny(), "plain", runs_dir=store.folder)
     name = "**a** :smile: <b>$x$</b> [y](z) www.a.org 歩"
     page.goto(f"{address}/runs?run=plain")
-    page.get_by_label("New name").fill(name)
-    page.keyboard.press("Enter")
-    button(page, "Rename").click()
+    page.get_by_label("Name", exact=True).fill(name)
+    button(page, "Save").click()
     expect(page.get_by_role("combobox", name="Run")).to_have_value(name)
     button(page, "Train more").click()
     expect(page.get_by_text("Queue", exact=True)).to_be_visible()
     expect(page.get_by_text("Queue", exact=True)).to_be_hidden()
     assert store.find(name).counters.steps >= 2 * run.settings.steps
     button(page, "Delete").click()
-    shown = page.get_by_role("dialog").locator("strong")
+    expect(page.get_by_role("combobox", name="Run")).not_to_have_value(name)
+    page.get_by_role("tab", name="Bin").click()
+    shown = page.get_by_role("tabpanel").locator("strong")
     assert shown.inner_text().replace("\u200b", "") == name and not shown.locator("*").count()
-    button(page, "Delete for good").click()
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    assert not run.path.exists()
+    button(page, "Restore").click()
+    expect(page.get_by_text("The bin is empty")).to_be_visible()
+    assert store.find(name).id == run.id
 
 
 def test_the_chosen_run_follows_the_visitor_and_watch_it_overrides_it(lab, page):
@@ -203,3 +208,96 @@ def test_ctrl_c_saves_the_run_in_training(page, runs_dir, store):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
     assert store.runs()[0].status == "stopped" and store.runs()[0].checkpoint.replay
+
+
+def test_a_link_carries_even_the_choices_that_were_made_for_the_visitor(lab, page):
+    page.goto(f"{lab[0]}/compare")
+    expect(page).to_have_url(re.compile("runs=.*runs="))
+    page.goto(f"{lab[0]}/watch?view=Gait&run=nowhere")
+    expect(page.get_by_text("The link names nowhere")).to_be_visible()
+    expect(page).to_have_url(re.compile("run=(?!nowhere)"))
+
+
+def test_the_schematic_follows_the_scrubber(lab, page):
+    page.goto(f"{lab[0]}/learn")
+    page.get_by_role("slider", name="Time").fill("301")
+    episode = walkerlab.record(walkerlab.load_policy("walker-ppo"), max_steps=303)
+    shown = [float(text) for text in page.locator(".readouts output").all_inner_texts()]
+    assert shown == pytest.approx([*episode.observations[301], *episode.actions[302]], abs=0.006)
+
+
+def test_each_exercise_opens_with_its_settings_and_one_runs_from_the_app(lab, page):
+    address, store = lab
+    page.goto(f"{address}/learn?topic=Exercises")
+    expect(page.get_by_text("Predict first.")).to_be_visible()
+    page.get_by_text("0.5: in between").click()
+    expect(page.get_by_role("link", name="Try it")).to_have_attribute(
+        "href", re.compile("^studies")
+    )
+    for sweep in filter(None, (exercise.sweep for exercise in EXERCISES.values())):
+        page.goto(f"{address}/{sweep.link(41)}")
+        text = page.get_by_test_id("stCode").inner_text()
+        built = parse_sweep(text.encode(), "built")
+        assert [g.settings for g in built.groups] == [g.settings for g in sweep.shipped().groups]
+        assert built.groups[0].seeds == list(range(41, 41 + sweep.seeds))
+    page.goto(f"{address}/{replace(sweep, base={'steps': 2000, 'evaluations': 1}).link(41)}")
+    button(page, "Start · about").click()
+    expect(page.get_by_text("Which setting wins")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("Too few seeds")).to_be_visible()
+    assert scan_studies(store)[0][0].study.name == sweep.name
+
+
+def test_a_run_is_exported_imported_and_compared(lab, page, tmp_path):
+    page.goto(f"{lab[0]}/runs?run=walker-ddpg")
+    button(page, "Export").click()
+    with page.expect_download() as download:
+        button(page, "Download the zip").click()
+    download.value.save_as(tmp_path / "mine.zip")
+    (tmp_path / "essay.zip").write_text("hello")
+    page.goto(f"{lab[0]}/runs?part=Import")
+    page.locator("input[type=file]").set_input_files(
+        [tmp_path / "essay.zip", tmp_path / "mine.zip"]
+    )
+    settle(page)
+    page.get_by_role("tabpanel").get_by_test_id("stBaseButton-primary").click()
+    expect(page.get_by_text("is not a zip file")).to_be_visible()
+    button(page, "Compare them").click()
+    expect(page).to_have_url(re.compile("compare.*walker-ddpg-2"))
+
+
+def test_a_shared_server_asks_for_the_passcode_and_knows_whose_run_is_whose(browser, store, capfd):
+    # A set passcode guards loopback too, so the test need not listen on the network.
+    with server(store.folder, flags=["--share"], STREAMLIT_SERVER_ADDRESS="127.0.0.1") as (url, _):
+        printed = capfd.readouterr().out
+        code, host_code = (
+            re.search(f"{word}: +(\\S+)", printed)[1] for word in ("Passcode", "Host code")
+        )
+        assert url in printed
+        host, ann = (browser.new_page() for _ in range(2))
+        ann.goto(f"{url}/watch?run=walker-ddpg&view=Gait")
+        come_in(ann, "Ann", "guess")
+        expect(ann.get_by_text("not the passcode")).to_be_visible()
+        come_in(ann, "Ann", code)
+        expect(ann.get_by_text("Cost of transport", exact=True)).to_be_visible()
+        expect(ann.get_by_role("combobox", name="Run")).to_have_value("walker-ddpg")
+        host.goto(f"{url}/runs")
+        come_in(host, "Teacher", host_code)
+        button(host, "Pause the queue").click()
+        expect(button(host, "Let the queue go on")).to_be_visible()
+        ann.goto(url)
+        button(ann, "Train · about").click()
+        expect(ann.get_by_text("number 1 in the queue")).to_be_visible()
+        ann.goto(f"{url}/runs")
+        expect(button(ann, "Cancel")).to_be_visible()
+        expect(ann.get_by_label("Notes")).to_be_visible()
+        assert not button(ann, "Go first").count() and not ann.get_by_text("Stored in").count()
+        button(ann, "Sign out").click()
+        come_in(ann, "Ann", code)  # the same name, but somebody else
+        expect(ann.get_by_text("This run is not yours")).to_be_visible()
+        assert not button(ann, "Cancel").count() and not button(ann, "Delete").count()
+        host.reload()
+        button(host, "Cancel").click()
+        expect(button(host, "Cancel")).to_have_count(0)
+        for page in (host, ann):
+            page.close()
+    assert [(run.identity.author, run.status) for run in own_runs(store)] == [("Ann", "stopped")]

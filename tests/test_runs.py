@@ -49,9 +49,14 @@ def test_rename_and_delete(store):
     store.rename(run, "after")
     assert store.find("after").id == store.find(str(run.path)).id == run.id
     store.delete(run)
-    assert not run.path.exists()
     with pytest.raises(LabError, match="No run is called 'after'"):
         store.find("after")
+    usurper = created(store, "after")
+    restored = store.restore(*store.binned())
+    assert (restored.id, restored.name) == (run.id, "after-2") and not store.binned()
+    store.delete(restored)
+    store.erase(*store.binned())
+    assert not run.path.exists() and usurper.path.exists()
 
 
 def test_examples_are_read_only(store):
@@ -62,7 +67,7 @@ def test_examples_are_read_only(store):
 
 
 def test_each_example_is_solved_and_its_kept_score_is_true(store):
-    examples = store.runs()
+    examples = [run for run in store.runs() if not run.is_in_shipped_study]
     assert {"walker-ppo", "walker-ddpg", "walker-natural"} <= {run.name for run in examples}
     for run in examples:
         kept = kept_score(run)

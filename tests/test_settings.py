@@ -1,6 +1,7 @@
 import contextlib
 
 import pytest
+from conftest import EVERY_PRESET
 from hypothesis import given, settings, strategies
 
 from walkerlab import Settings
@@ -8,13 +9,11 @@ from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
 from walkerlab.settings import ABOUT
 
-EVERY_PRESET = [(preset, algo) for preset in PRESETS for algo in PRESETS[preset]]
 
-
-@pytest.mark.parametrize(("preset", "algo"), EVERY_PRESET)
-def test_a_preset_sets_only_what_its_algorithm_uses_and_survives_a_round_trip(preset, algo):
-    chosen = Settings(preset=preset, algo=algo)
-    assert PRESETS[preset][algo].items() <= chosen.used().items()
+@pytest.mark.parametrize(("task", "preset", "algo"), EVERY_PRESET)
+def test_a_preset_sets_only_what_its_algorithm_uses_and_survives_a_round_trip(task, preset, algo):
+    chosen = Settings(task=task, preset=preset, algo=algo)
+    assert PRESETS[task][preset][algo].items() <= chosen.used().items()
     assert Settings(**chosen.model_dump()) == chosen == Settings.stored(chosen.used())
 
 
@@ -68,6 +67,10 @@ def test_words_are_read_as_people_type_them():
         ({"steps": 5, "episodes": 5}, "one budget"),
         ({"envs": 1, "rollout_steps": 1}, "must be from batch_size"),
         ({"algo": "sac", "preset": "paper"}, "ppo or ddpg with the paper preset"),
+        ({"task": "cheetah", "preset": "paper"}, "preset must be quick for cheetah"),
+        ({"task": "cheetah", "mirror": True}, "mirror has no effect when task is cheetah"),
+        ({"task": "cheetah", "episode_cap": 1200}, "at most 1,000 for cheetah"),
+        ({"self": 1}, "There is no setting 'self'"),
     ],
 )
 def test_a_bad_setting_gets_one_sentence(given, message):
@@ -81,7 +84,7 @@ VALUES = strategies.one_of(
     strategies.integers(),
     strategies.floats(),
     strategies.booleans(),
-    strategies.sampled_from(["ddpg", "sac", "paper", "", "1", None, [], {}]),
+    strategies.sampled_from(["ddpg", "sac", "paper", "cheetah", "", "1", None, [], {}]),
 )
 
 

@@ -1,31 +1,25 @@
+import math
 import signal
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
-from conftest import tiny
+from conftest import own_runs, tiny, wait_for
 
 import walkerlab
 from walkerlab import LabError
 from walkerlab.agents import AGENTS, PPO
-from walkerlab.jobs import JobQueue
 from walkerlab.runs import writer as writer_module
 from walkerlab.runs.plan import RESTART_RATE_SHARE, Counters, Plan
 from walkerlab.runs.run import Run
+from walkerlab.tasks.practice import Practice
 from walkerlab.training import loop
 from walkerlab.training.start import carry_out, claim_again
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return value
 
 
 @pytest.mark.parametrize("algo", AGENTS)
@@ -134,7 +128,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(monkeypatch):
         patch.setattr(writer_module, "write_atomically", full)
         walkerlab.resume(run, steps=500)
     failed = Run.open(run.path)
-    assert failed.status == "failed" and "No space" in failed.checkpoint.message
+    assert failed.status == "failed" and "The disk is full" in failed.checkpoint.message
     assert walkerlab.resume(failed).counters.steps >= run.counters.steps + 500
 
 
@@ -156,16 +150,49 @@ def test_a_signalled_run_resumes(store, name, status):
     assert resumed.log()["episodes"].tolist() == list(range(1, resumed.counters.episodes + 1))
 
 
-def test_the_queue_runs_in_order_and_cancels(store):
-    queue = JobQueue()
-    long, cancelled, short = (queue.train(store, tiny(steps=n)) for n in (10**8, 1000, 1000))
-    assert queue.paths() == [long.path, cancelled.path, short.path]
-    wait_for(lambda: store.find(long).status == "running")
-    assert store.find(short).status == "queued"
-    queue.stop(cancelled.path)
-    queue.stop(long.path)
-    wait_for(lambda: not queue.paths())
-    runs = [store.find(run) for run in (long, cancelled, short)]
-    assert [run.status for run in runs] == ["stopped", "stopped", "finished"]
-    queue.resume(runs[1])
-    wait_for(lambda: store.find(cancelled).status == "finished")
+def test_a_long_update_does_not_hold_back_the_next_save(monkeypatch, store):
+    saved = []
+
+    class Slow(PPO):
+        def learn(self):
+            for _ in range(2):
+                yield {}
+                saved.append(own_runs(store)[0].checkpoint.state)
+
+    monkeypatch.setitem(AGENTS, "ppo", Slow)
+    monkeypatch.setattr(loop, "SAVE_SECONDS", -1)
+    walkerlab.train(tiny(steps=1))
+    assert len(set(saved)) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"algo": "ddpg", "replay_size": 5_000_000}, "replay_size"),
+        ({"actor_layers": 8, "actor_width": 2048}, "layers and widths"),
+        ({"envs": 1024, "rollout_steps": 1024}, "rollout_steps"),
+    ],
+)
+def test_what_cannot_fit_in_memory_is_refused_before_it_starts(settings, cause, monkeypatch, store):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=1.5 * 2**30))
+    with pytest.raises(LabError, match=f"GB of memory.*{cause}"):
+        walkerlab.train(walkerlab.Settings(**settings))
+    assert not own_runs(store)
+
+
+@pytest.mark.parametrize("repeat", [1, 3])
+def test_episodes_are_numbered_by_their_start(repeat, monkeypatch):
+    begun, starts = {}, []
+    restart = Practice._restart
+
+    def noting(self, robots, *rest):
+        for robot in robots:
+            starts.append(begun.get(robot, 0))
+            begun[robot] = starts[-1] + math.ceil(self.lengths[robot] / repeat)
+        return restart(self, robots, *rest)
+
+    monkeypatch.setattr(Practice, "_restart", noting)
+    run = walkerlab.train(tiny(steps=5000, action_repeat=repeat, episode_cap=200, patience=0))
+    whole = [row for row in np.argsort(starts, kind="stable") if starts[row] < min(begun.values())]
+    assert run.episodes().index.tolist() == whole != sorted(whole)
+    assert run.episodes()["episodes"].tolist() == list(range(1, len(whole) + 1))

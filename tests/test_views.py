@@ -1,14 +1,17 @@
 import io
 import json
+from dataclasses import replace
 
 import altair as alt
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 import walkerlab
 from walkerlab.evaluation.scoring import Score
 from walkerlab.gait.strides import stride_bounds
+from walkerlab.studies.curves import seed_groups
 from walkerlab.views import episode_charts, gait_charts, learning_charts, pictures, replay, tables
 from walkerlab.views.palette import LEG_COLOURS, RUN_COLOURS, distinct
 from walkerlab.views.scene import Entrant, build_scene
@@ -37,8 +40,8 @@ def test_every_chart_is_valid_vega_lite(example_episode, store):
     bounds = stride_bounds(example_episode)[1]
     scores = {0.0: Score(first_seed=0, returns=[1, 2], outcomes=["fell", "finished"])}
     figures = [
-        learning_charts.reward_curves(store.runs(), "steps"),
-        learning_charts.diagnostic(store.runs(), "critic_loss", "seconds"),
+        learning_charts.reward_curves(store.runs()[:12], "steps", grouped=True),
+        learning_charts.diagnostic(store.runs()[:4], "critic_loss", "seconds"),
         episode_charts.joint_traces(example_episode, "torque"),
         episode_charts.reward_so_far(example_episode),
         gait_charts.stride_cycle(example_episode, bounds, "Knee", "angle"),
@@ -53,7 +56,10 @@ def test_every_chart_is_valid_vega_lite(example_episode, store):
 def test_the_thick_curve_is_the_mean_of_the_last_100_and_the_points_are_capped(store, monkeypatch):
     monkeypatch.setattr(learning_charts, "MAX_POINTS", 50)
     run = store.find("walker-ppo")
-    data, rewards = learning_charts.reward_curves([run]).datasets, run.log()["reward"].to_numpy()
+    data, rewards = (
+        learning_charts.reward_curves([run]).datasets,
+        run.episodes()["reward"].to_numpy(),
+    )
     curve = data["episodes"]
     assert len(curve) <= 50 and curve["x"].iloc[-1] == len(rewards)
     expected = [rewards[max(0, x - 100) : x].mean() for x in curve["x"]]
@@ -90,3 +96,27 @@ def test_the_tables_name_what_differs(store):
     assert tables.departures_from_paper(runs).loc["Actor layers", "walker-ppo"] == "2 (paper: 4)"
     store.create(walkerlab.Settings(preset="paper", noise_std=0.75), "faithful").close()
     assert tables.departures_from_paper([store.find("faithful")]).empty
+
+
+def test_a_label_in_another_script_is_painted_and_markup_stays_text():
+    blank, greek, markup = (np.array(pictures._label(t, 20)) for t in (" ", "βήμα", "</text><a>"))
+    assert not blank.any() and greek.any() and markup.any()
+    assert not np.array_equal(greek, np.array(pictures._label("ωωωω", 20)))  # not empty boxes
+
+
+def test_a_spreadsheet_takes_no_name_for_a_formula():
+    names = ["=1+1", " @SUM(A1)", "-x", '歩く, "fast"']
+    data = tables.spreadsheet(pd.DataFrame({"name": names, "score": -1.5}))
+    back = pd.read_csv(io.BytesIO(data))
+    assert data.startswith(b"\xef\xbb\xbf") and (back["score"] == -1.5).all()
+    assert back["name"].tolist() == ["'=1+1", "' @SUM(A1)", "'-x", names[3]]
+
+
+def test_equal_settings_become_one_band_and_a_repeated_seed_counts_once(store):
+    seeds = [run for run in store.runs() if run.name.startswith("shipped-paper-ppo-0.50")]
+    runs = [*seeds, store.find("walker-ppo"), replace(seeds[0], path=seeds[1].path)]
+    assert [len(group) for group in seed_groups(runs)] == [5, 1, 1]
+    band = learning_charts.reward_curves(runs, grouped=True).datasets["bands"].iloc[-1]
+    last = [run.episodes()["reward"][: int(band["x"])].tail(100).mean() for run in seeds]
+    assert band["mean"] == pytest.approx(np.mean(last))
+    assert min(last) <= band["low"] < band["mean"] < band["high"] <= max(last)

@@ -1,5 +1,14 @@
 """Errors whose message is written for the user."""
 
+import errno
+
+_DISK_TROUBLE = {
+    errno.ENOSPC: "The disk is full",
+    errno.EDQUOT: "Your share of the disk is full",
+    errno.EROFS: "The disk is read-only",
+    errno.EACCES: "You are not allowed to use this file or folder",
+}
+
 
 class LabError(Exception):
     """Something that the user can put right. Front ends show the message without a traceback."""
@@ -7,6 +16,14 @@ class LabError(Exception):
 
 class SettingsError(LabError, ValueError):
     """A setting is unknown, out of range, or would be ignored."""
+
+
+def explained(error: BaseException) -> str:
+    """The message for the user, with the disk's refusals in plain words."""
+    if isinstance(error, OSError) and error.errno in _DISK_TROUBLE:
+        place = f" ({error.filename})" if error.filename else ""
+        return f"{_DISK_TROUBLE[error.errno]}{place}. What was saved before is still whole."
+    return str(error)
 
 
 class Diverged(LabError):

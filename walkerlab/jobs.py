@@ -1,76 +1,169 @@
-"""The queue of runs that train, one after another, in a background thread."""
+"""The queue of runs and studies that train, one after another, in a background thread."""
 
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from walkerlab import classroom
+from walkerlab.classroom import HOST, Visitor
+from walkerlab.errors import LabError, explained
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
+from walkerlab.studies.conduct import StudyClaim, seconds_needed
+from walkerlab.studies.shelf import Shelved, place_of
+from walkerlab.studies.study import Study
+from walkerlab.training.duration import expected_seconds, in_words, seconds_left
+from walkerlab.training.memory import GB, refuse_beyond
 from walkerlab.training.start import carry_out, claim_again, claim_new
 
 STOP_SECONDS = 2
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Job:
-    writer: RunWriter
-    stop: threading.Event
-    future: Future[None]
+    path: Path  # of the run or the study
+    visitor: Visitor
+    seconds: float  # as estimated
+    work: Callable[[threading.Event], object]
+    cancel: Callable[[], None]
+    study: Study | None = None
+    goes_first: bool = False  # even while the queue is paused
+    thread: threading.Thread | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
 
 
 class JobQueue:
     def __init__(self) -> None:
-        self._trainer = ThreadPoolExecutor(1, "trainer")
+        self.is_paused = False
+        self.failures: dict[Path, str] = {}  # kept here, as a full disk cannot keep them
         self._jobs: list[Job] = []
-        self._lock = threading.Lock()
-        # Python joins executors before it calls `atexit`; this hook alone runs early enough.
+        self._lock = threading.RLock()
+        # Python joins threads before it calls `atexit`; this hook alone runs early enough.
         threading._register_atexit(self.shut_down)  # type: ignore[attr-defined]
 
-    def train(self, store: Store, settings: Settings, name: str | None = None) -> Run:
-        return self._add(claim_new(store, settings, name))
-
-    def resume(self, run: Run, **budget: float | None) -> Run:
-        return self._add(claim_again(run, **budget))
-
-    def paths(self) -> list[Path]:
-        """The run in training, then those that wait, in order."""
-        return [job.writer.path for job in self._open_jobs()]
-
-    def stop(self, path: Path) -> None:
-        """Stop a run in training, or cancel one that waits. Either can be resumed."""
-        for job in self._open_jobs():
-            if job.writer.path == path:
-                job.stop.set()
-                with self._lock:
-                    if not job.future.done() and job.future.cancel():
-                        job.writer.mark("stopped")
-                        job.writer.close()
-                        return
-                wait([job.future], STOP_SECONDS)  # so that the page shows it stopped
-
-    def shut_down(self) -> None:
-        for path in reversed(self.paths()):
-            self.stop(path)
-        self._trainer.shutdown()
-
-    def _open_jobs(self) -> list[Job]:
+    def train(self, store: Store, batch: Sequence[Settings], visitor: Visitor = HOST) -> list[Run]:
+        seconds = [expected_seconds(settings) for settings in batch]
         with self._lock:
-            self._jobs = [job for job in self._jobs if not job.future.done()]
+            self._check_share(visitor, batch, seconds)
+            return [
+                self._add_run(claim_new(store, settings, None, **visitor.labels), visitor, time)
+                for settings, time in zip(batch, seconds, strict=True)
+            ]
+
+    def resume(self, run: Run, visitor: Visitor = HOST, **budget: float | None) -> Run:
+        visitor.check_may_change(run)
+        seconds = expected_seconds(run.settings.changed(**budget)) if budget else seconds_left(run)
+        with self._lock:
+            self._check_share(visitor, [run.settings], [seconds])
+            return self._add_run(claim_again(run, **budget), visitor, seconds)
+
+    def study(self, store: Store, study: Study, visitor: Visitor = HOST) -> Shelved:
+        seconds = seconds_needed(study, place_of(store, study).runs(store.runs()))
+        with self._lock:
+            self._check_share(visitor, [group.resolved() for group in study.groups], [seconds])
+            claim = StudyClaim(store, study, **visitor.labels)
+            self._add(Job(claim.shelved.path, visitor, seconds, claim.conduct, claim.close, study))
+        return claim.shelved
+
+    def jobs(self) -> list[Job]:
+        """The job in training, then those that wait, in order."""
+        with self._lock:
             return list(self._jobs)
 
-    def _add(self, writer: RunWriter) -> Run:
-        run, stop = Run.open(writer.path), threading.Event()
+    def job(self, path: Path) -> Job | None:
+        return next((job for job in self.jobs() if job.path == path), None)
+
+    def stop(self, path: Path, visitor: Visitor = HOST) -> None:
+        """Stop a job in training, or cancel one that waits. Either can be resumed."""
         with self._lock:
-            self._jobs.append(Job(writer, stop, self._trainer.submit(_work, writer, stop)))
+            job = self.job(path)
+            if job is None or not visitor.may_change(job.visitor.key):
+                return
+            job.stop.set()
+            if job.thread is None:
+                self._jobs.remove(job)
+                job.cancel()
+                return
+        job.thread.join(STOP_SECONDS)  # so that the page shows it stopped
+
+    def pause(self, paused: bool) -> None:
+        """The job in training goes on to its end."""
+        with self._lock:
+            self.is_paused = paused
+            self._advance()
+
+    def put_first(self, path: Path) -> None:
+        with self._lock:
+            if job := self.job(path):
+                job.goes_first = True
+                self._jobs.sort(key=lambda other: (other.thread is None, other is not job))
+                self._advance()
+
+    def shut_down(self) -> None:
+        for job in reversed(self.jobs()):
+            self.stop(job.path)
+
+    def _check_share(
+        self, visitor: Visitor, batch: Sequence[Settings], seconds: list[float]
+    ) -> None:
+        if visitor.is_host:
+            return
+        for settings in batch:
+            refuse_beyond(settings, classroom.MAX_JOB_GB * GB, "a visitor may use")
+        if max(seconds) > 60 * classroom.MAX_JOB_MINUTES:
+            raise LabError(
+                f"This would take about {in_words(max(seconds))}, and a visitor's job may take "
+                f"{classroom.MAX_JOB_MINUTES} min. Give it a smaller budget, or ask the host."
+            )
+        queued = seconds + [job.seconds for job in self._jobs if job.visitor.key == visitor.key]
+        if len(queued) > classroom.MAX_JOBS or sum(queued) > 60 * classroom.MAX_QUEUED_MINUTES:
+            raise LabError(
+                f"A visitor may have {classroom.MAX_JOBS} jobs in the queue, of "
+                f"{classroom.MAX_QUEUED_MINUTES} min in all. Wait for one of yours, or cancel it."
+            )
+
+    def _add_run(self, writer: RunWriter, visitor: Visitor, seconds: float) -> Run:
+        run, work = Run.open(writer.path), partial(carry_out, writer)
+        self._add(Job(writer.path, visitor, seconds, work, partial(_cancel_run, writer)))
         return run
 
+    def _add(self, job: Job) -> None:
+        self.failures.pop(job.path, None)
+        self._jobs.append(job)
+        self._advance()
 
-def _work(writer: RunWriter, stop: threading.Event) -> None:
-    try:
-        carry_out(writer, stop)
-    except Exception:
-        logging.getLogger(__name__).exception("The run in %s failed.", writer.path)
+    def _advance(self) -> None:
+        job = self._jobs[0] if self._jobs else None
+        if job and job.thread is None and (job.goes_first or not self.is_paused):
+            job.thread = threading.Thread(
+                target=self._work, args=[job], name="trainer", daemon=False
+            )
+            job.thread.start()
+
+    def _work(self, job: Job) -> None:
+        # An estimate can be wrong, so the clock holds a visitor's job to its limit too.
+        deadline = threading.Timer(60 * classroom.MAX_JOB_MINUTES, job.stop.set)
+        if not job.visitor.is_host:
+            deadline.start()
+        try:
+            job.work(job.stop)
+        except Exception as error:
+            self.failures[job.path] = f"Training failed. {explained(error)}"
+            if not isinstance(error, LabError | OSError):
+                logging.getLogger(__name__).exception("The job in %s failed.", job.path)
+        finally:
+            deadline.cancel()
+            with self._lock:
+                self._jobs.remove(job)
+                self._advance()
+
+
+def _cancel_run(writer: RunWriter) -> None:
+    with closing(writer), suppress(OSError):  # on a full disk it reads as interrupted
+        writer.mark("stopped")

@@ -117,22 +117,22 @@ _CHEETAH_FOR_ALL: Values = {
     "selection_terrains": 8,
 }
 _CHEETAH_OFF_POLICY: Values = _CHEETAH_FOR_ALL | {
-    "steps": 200_000,
-    "envs": 16,
+    "steps": 150_000,
+    "envs": 32,
     "critic_width": 96,
     "learning_rate": 1.5e-3,
     "critic_learning_rate": 2e-3,
-    "batch_size": 192,
-    "averaging": 0.99,
-    "training_steps": 3,
-    "warmup_steps": 10_000,
+    "batch_size": 128,
+    "averaging": 0.97,
+    "training_steps": 6,
+    "warmup_steps": 8000,
     "replay_size": 200_000,
     "tau": 0.02,
 }
 QUICK_CHEETAH: dict[str, Values] = {
     "ppo": _CHEETAH_FOR_ALL
     | {
-        "steps": 1_000_000,
+        "steps": 700_000,
         "noise_schedule": "decaying",
         "final_noise_share": 0.4,
         "envs": 48,

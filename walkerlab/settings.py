@@ -215,7 +215,10 @@ class Settings(BaseModel):
     @classmethod
     def stored(cls, values: Mapping[str, Any]) -> "Settings":
         """Settings as a run saved them: today's presets must not fill any gap."""
-        return _checked(values)
+        settings = _checked(values)
+        if sum(map(settings.uses, BUDGETS)) != 1:
+            raise SettingsError(f"The settings must have one of {_either(BUDGETS)}.")
+        return settings
 
     def uses(self, name: str) -> bool:
         """Whether the setting has any effect on this run."""

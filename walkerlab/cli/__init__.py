@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from walkerlab.cli.parser import build_parser
-from walkerlab.errors import LabError, SettingsError
+from walkerlab.errors import LabError, SettingsError, explained
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -12,7 +12,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = vars(build_parser().parse_args(arguments))
         options.pop("command")(**options)
     except (LabError, OSError) as error:
-        print(f"walkerlab: {error}", file=sys.stderr)
+        print(f"walkerlab: {explained(error)}", file=sys.stderr)
         return 2 if isinstance(error, SettingsError) else 1
     except KeyboardInterrupt:
         return 130

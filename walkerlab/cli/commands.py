@@ -1,7 +1,6 @@
 """What each command does. Slow imports wait until a command needs them."""
 
 import json
-import os
 import shlex
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ from walkerlab.cli.output import console, progress_bar
 from walkerlab.episode import Episode
 from walkerlab.errors import LabError
 from walkerlab.gait.measures import MEASURES, measure_gait
-from walkerlab.paths import APP
 from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, Store
@@ -21,17 +19,9 @@ from walkerlab.settings import Settings
 from walkerlab.training.start import carry_out, claim_again, claim_new
 
 
-def app(runs_dir: Folder = None) -> None:
-    """Open the lab in a browser."""
-    from streamlit.web.cli import main as streamlit
-
-    os.environ["WALKERLAB_RUNS"] = str(Store(runs_dir).folder)
-    streamlit(["run", str(APP)], prog_name="streamlit")
-
-
-def train(name: str | None, runs_dir: Folder = None, **settings: Any) -> None:
+def train(name: str | None, notes: str, runs_dir: Folder = None, **settings: Any) -> None:
     """Train a new run. A setting left out comes from the preset."""
-    _follow(claim_new(Store(runs_dir), Settings(**settings), name))
+    _follow(claim_new(Store(runs_dir), Settings(**settings), name, notes=notes))
 
 
 def resume(run: str, runs_dir: Folder = None, **budget: Any) -> None:
@@ -51,12 +41,16 @@ def list_runs(as_json: bool, runs_dir: Folder = None) -> None:
     if as_json:
         print(json.dumps(rows, indent=1))
     else:
-        table = Table("Name", "Algorithm", "Status", "Steps", "Episodes", "Seconds", box=None)
+        table = Table(
+            "Name", "Task", "Algorithm", "Status", "Steps", "Episodes", "Seconds", box=None
+        )
         table.columns[0].overflow = "fold"
-        for row in rows:
+        listed = [row for row, run in zip(rows, runs, strict=True) if not run.is_in_shipped_study]
+        table.caption = f"--json also lists the {len(rows) - len(listed)} runs of shipped studies."
+        for row in listed:
             status = "example" if row["example"] else row["status"]
             counts = (f"{row[unit]:,.0f}" for unit in ("steps", "episodes", "seconds"))
-            table.add_row(*map(str, (row["name"], row["algo"], status, *counts)))
+            table.add_row(*map(str, (row["name"], row["task"], row["algo"], status, *counts)))
         console().print(table)
     for problem in problems:
         console(stderr=True).print(problem, soft_wrap=True)
@@ -78,11 +72,13 @@ def evaluate(
 
 def test(run: str, seed: int, actor: str, out: Path, runs_dir: Folder = None) -> None:
     """Record one episode, and write its GIF, CSV and figures."""
-    from walkerlab.views.files import write_episode_files
+    from walkerlab.views.files import run_files
 
     found = Store(runs_dir).find(run)
     episode = _recorded(found, actor, seed)
-    write_episode_files(found, episode, out)
+    out.mkdir(parents=True, exist_ok=True)
+    for name, data in run_files(found, episode).items():
+        (out / name).write_bytes(data)
     print(f"Reward {episode.total_reward:.1f}: {episode.outcome} after {episode.duration:g} s.")
     print(f"Files are in {out}")
 

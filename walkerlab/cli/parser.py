@@ -5,10 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from walkerlab.cli import commands
+from walkerlab.cli import commands, hand_in
+from walkerlab.cli.serve import app
 from walkerlab.cli.study import study
 from walkerlab.errors import SettingsError
-from walkerlab.settings import ABOUT, BUDGETS, allowed, value_type
+from walkerlab.settings import ABOUT, BUDGETS, allowed, choices, value_type
 
 
 class Parser(argparse.ArgumentParser):
@@ -36,10 +37,12 @@ def build_parser() -> Parser:
             sub.add_argument("run", metavar="RUN", help="a run's name or folder")
         return sub
 
-    command("app", commands.app)
+    serving = command("app", app)
+    serving.add_argument("--share", action="store_true", help="serve the class, behind a passcode")
 
     train = command("train", commands.train)
     train.add_argument("--name", help="a label for the run")
+    train.add_argument("--notes", default="", help="text that travels with the run")
     groups = {about.group: None for about in ABOUT.values()}
     sections = {title: train.add_argument_group(title) for title in groups}
     for name, about in ABOUT.items():
@@ -64,6 +67,21 @@ def build_parser() -> Parser:
     studying.add_argument(
         "--workers", type=int, metavar="N", help="runs at a time (default: cores)"
     )
+
+    export = command("export", hand_in.export)
+    export.add_argument(
+        "run", metavar="RUN|STUDY", help="a run's name or folder, or a study's name"
+    )
+    export.add_argument("--out", type=Path, required=True, metavar="FILE.zip")
+    export.add_argument(
+        "--study", dest="is_study", action="store_true", help="the study, if a run has its name"
+    )
+    importing = command("import", hand_in.import_bundles)
+    importing.add_argument("files", type=Path, nargs="+", metavar="FILE.zip")
+    ranking = command("leaderboard", hand_in.leaderboard)
+    ranking.add_argument("--task", choices=choices("task"), default="walker")
+    ranking.add_argument("--all", dest="everyone", action="store_true", help="your own runs too")
+    ranking.add_argument("--out", type=Path, metavar="FILE.csv", help="also write a spreadsheet")
 
     for sub in (evaluate, test, gait):
         sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from loky import get_reusable_executor
-from pydantic import BaseModel, Field, ValidationError, computed_field
+from pydantic import Field, ValidationError, computed_field
 
 from walkerlab.episode import Outcome
 from walkerlab.errors import SettingsError
@@ -20,6 +20,7 @@ from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.rollout import AnyPolicy, Rollout
 from walkerlab.runs import records
 from walkerlab.runs.files import write_record
+from walkerlab.runs.plan import Stored
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.tasks import get_task
@@ -40,10 +41,10 @@ class Played(NamedTuple):
     on_back: float
 
 
-class Score(BaseModel):
+class Score(Stored):
     first_seed: int
     returns: list[float] = Field(min_length=1)
-    outcomes: list[Outcome]
+    outcomes: list[Outcome] = Field(min_length=1)
     speeds: list[float] = []  # metres a second, over the whole episode
     on_back: list[float] = []  # the share of the episode spent upside down
 
@@ -56,6 +57,10 @@ class Score(BaseModel):
     @property
     def std(self) -> float:
         return pstdev(self.returns)
+
+    @property
+    def finished_share(self) -> float:
+        return self.outcomes.count("finished") / len(self.outcomes)
 
     @property
     def tally(self) -> str:
@@ -91,15 +96,23 @@ def keep_score_here(run: Run, episodes: int) -> None:
 def kept_score(
     run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS
 ) -> Score | None:
+    return read_score(score_file(run, actor, episodes))
+
+
+def read_score(file: Path) -> Score | None:
     try:
-        return Score.model_validate_json(score_file(run, actor, episodes).read_bytes())
-    except (FileNotFoundError, ValidationError):
+        return Score.model_validate_json(file.read_bytes())
+    except (OSError, ValidationError):
         return None
 
 
 def score_file(run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS) -> Path:
+    return run.path / score_name(run.actor_digest(actor), episodes)
+
+
+def score_name(digest: str, episodes: int) -> str:
     count = "" if episodes == STANDARD_TERRAINS else f"-{episodes}"
-    return run.path / records.SCORES / f"{run.actor_digest(actor)}{count}.json"
+    return f"{records.SCORES}/{digest}{count}.json"
 
 
 def score(

@@ -1,4 +1,4 @@
-"""What a run or a study may be called."""
+"""The names and notes that people give to runs and studies."""
 
 import itertools
 import re
@@ -8,14 +8,28 @@ from collections.abc import Container
 from walkerlab.errors import LabError
 from walkerlab.settings import Settings
 
-MAX_NAME_LENGTH = 80
+MAX_NAME_LENGTH, MAX_NOTES_LENGTH = 80, 2000
+SLUG_LENGTH = 40
+
+
+_UNPRINTABLE = re.compile("[\\x00-\\x1f\\x7f-\\x9f\\ud800-\\udfff\\ufffe\\uffff]")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\w|lpt\w)(\.|$)", re.IGNORECASE)
 
 
 def checked_name(name: str) -> str:
-    unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
-    if unprintable or not name.strip() or len(name) > MAX_NAME_LENGTH:
+    if _UNPRINTABLE.search(name) or not name.strip() or len(name) > MAX_NAME_LENGTH:
         raise LabError(f"name must be one line of 1 to {MAX_NAME_LENGTH} characters.")
     return name
+
+
+def checked_notes(notes: str) -> str:
+    if _UNPRINTABLE.search("".join(notes.split())) or len(notes) > MAX_NOTES_LENGTH:
+        raise LabError(f"notes must be text of at most {MAX_NOTES_LENGTH:,} characters.")
+    return notes
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("?", text)
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -34,4 +48,6 @@ def default_name(settings: Settings) -> str:
 
 def slug(name: str) -> str:
     """A form of a name that is safe in a file name on any system."""
-    return re.sub(r"[^\w.]+", "-", name)[:40].strip("-.") or "run"
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._" else " " for c in name)
+    safe = "-".join("".join(kept).split())[:SLUG_LENGTH].strip("-.") or "run"
+    return "run-" * bool(_WINDOWS_DEVICE.match(safe)) + safe

@@ -1,31 +1,46 @@
 """A run's budget, and the schedules that follow it."""
 
 import math
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from walkerlab.settings import Settings
 
 RESTART_RATE_SHARE = 0.3  # an extended run's learning rates start again from this share
 
 
-class Counters(BaseModel):
-    steps: int = 0
-    episodes: int = 0
-    seconds: float = 0.0
+Count = Annotated[int, Field(ge=0, lt=2**53)]
 
 
-class Plan(BaseModel):
+class Stored(BaseModel):
+    """Read from a file that may be damaged, or a stranger's."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class Counters(Stored):
+    steps: Count = 0
+    episodes: Count = 0
+    seconds: float = Field(default=0.0, ge=0)
+
+
+class Plan(Stored):
     """Schedules run from `start` to `end`, counted in `unit`. The clock can only stop a run."""
 
     unit: Literal["steps", "episodes"]
-    start: int = 0
-    end: int
-    evaluate_every: int
+    start: Count = 0
+    end: Count
+    evaluate_every: int = Field(gt=0)
     clock: tuple[float, float] | None = None  # first and last second of a budget in minutes
     first_rate_share: float = 1.0
     first_noise_share: float = 1.0
+
+    @model_validator(mode="after")
+    def _check(self) -> "Plan":
+        if self.end <= self.start or (self.clock and self.clock[1] <= self.clock[0]):
+            raise ValueError("its budget ends before it starts")
+        return self
 
     @classmethod
     def of(cls, settings: Settings) -> "Plan":
@@ -71,4 +86,4 @@ class Plan(BaseModel):
 
 
 def _share(value: float, start: float, end: float) -> float:
-    return min(1.0, (value - start) / (end - start))
+    return min(1.0, max(0.0, (value - start) / (end - start)))

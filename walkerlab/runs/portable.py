@@ -9,10 +9,16 @@ from walkerlab.runs.run import Run, reading
 Files = dict[str, bytes]  # by their path inside the run's folder
 
 
-def portable_files(run: Run) -> Files:
-    """The run as of its last checkpoint."""
-    status = "stopped" if run.is_active else run.status
-    checkpoint = run.checkpoint.model_copy(update={"status": status, "state": None, "replay": []})
+def portable_files(run: Run, snapshots: bool = True) -> Files:
+    """The run as of its last checkpoint. Without snapshots, it has its best and latest actors."""
+    checkpoint = run.checkpoint.model_copy(deep=True, update={"state": None, "replay": []})
+    if run.is_active:
+        checkpoint.status = "stopped"
+    if not snapshots:
+        checkpoint.snapshots = []
+        for index, evaluation in enumerate(checkpoint.evaluations):
+            if index != checkpoint.best:
+                evaluation.actor = None
     scores = [f"{records.SCORES}/{file.name}" for file in run.path.glob(f"{records.SCORES}/*.json")]
     with reading(run.path):
         files = {
@@ -23,12 +29,12 @@ def portable_files(run: Run) -> Files:
             files[f"{log}.csv"] = (run.path / f"{log}.csv").read_bytes()[:length]
     return files | {
         records.CHECKPOINT_FILE: encoded(checkpoint),
-        records.IDENTITY_FILE: encoded(run.identity),
+        records.IDENTITY_FILE: encoded(run.identity.model_copy(update={"owner": None})),
     }
 
 
 def write_copy(files: Files, path: Path, identity: records.Identity) -> Run:
-    path.mkdir(parents=True)
+    path.mkdir(parents=True, exist_ok=True)
     for name in files.keys() - {records.IDENTITY_FILE}:
         write_atomically(path / name, files[name])
     write_record(path / records.IDENTITY_FILE, identity)  # only now is it listed

@@ -1,14 +1,15 @@
 """The layout of a run's folder, and the JSON files in it. See docs/runs.md."""
 
-from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
-from walkerlab.runs.plan import Counters, Plan
+from walkerlab.runs.names import checked_notes
+from walkerlab.runs.plan import Counters, Plan, Stored
 
 FORMAT = 1
 IDENTITY_FILE, CHECKPOINT_FILE, LOCK_FILE = "run.json", "checkpoint.json", "lock"
+BINNED_FILE = "run.binned.json"  # what the identity file is called while the run is in the bin
 ACTORS, STATES, REPLAY, SCORES = "actors", "state", "replay", "scores"
 LOG_COLUMNS = {
     "episodes": ("episodes", "steps", "seconds", "reward", "length", "outcome"),
@@ -27,14 +28,26 @@ def tensor_file(folder: str, stem: str | int) -> str:
     return f"{folder}/{stem}.safetensors"
 
 
-class Identity(BaseModel):
+class Origin(Stored):
+    """Where an imported run came from."""
+
+    file: str
+    id: Stem
+    name: str
+
+
+class Identity(Stored):
     format: int = FORMAT
     id: Stem
     name: str
-    created: datetime
+    created: AwareDatetime
     colour: int
     settings: dict[str, Any]
     versions: dict[str, str]
+    notes: Annotated[str, AfterValidator(checked_notes)] = ""
+    author: str = ""  # on a shared server, the visitor's name
+    owner: str | None = None  # and the key that lets that visitor change the run
+    origin: Origin | None = None
 
 
 class Evaluation(Counters):
@@ -48,7 +61,7 @@ class Evaluation(Counters):
         return sum(self.returns) / len(self.returns)
 
 
-class Checkpoint(BaseModel):
+class Checkpoint(Stored):
     """The manifest. Replacing it commits the files and the lengths of log that it names."""
 
     status: Status = "queued"
@@ -65,6 +78,15 @@ class Checkpoint(BaseModel):
     state: Stem | None = None
     replay: list[tuple[int, int]] = []  # each chunk's first row, and the row after its last
     log_bytes: dict[str, int] = dict.fromkeys(LOG_COLUMNS, 0)
+
+    @model_validator(mode="after")
+    def _check(self) -> "Checkpoint":
+        for index in [*self.snapshots, *([] if self.best is None else [self.best])]:
+            if not (0 <= index < len(self.evaluations)):
+                raise ValueError("it names an evaluation that it lacks")
+        if self.log_bytes.keys() != LOG_COLUMNS.keys():
+            raise ValueError("it names the wrong logs")
+        return self
 
     def actor_files(self) -> set[str]:
         stems = [self.latest_actor, *(evaluation.actor for evaluation in self.evaluations)]

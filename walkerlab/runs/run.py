@@ -6,21 +6,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import ValidationError
 from safetensors import SafetensorError
 
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
 from walkerlab.runs import records
-from walkerlab.runs.plan import Counters
+from walkerlab.runs.episode_order import by_start
+from walkerlab.runs.locks import is_held
+from walkerlab.runs.plan import Counters, Plan
 from walkerlab.runs.records import ACTIVE, Checkpoint, Evaluation, Identity, Status
 from walkerlab.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
+
+DAMAGE = (
+    *(OSError, ValueError, LookupError, TypeError, AttributeError),
+    *(OverflowError, RecursionError, SafetensorError),
+)
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,10 @@ class Run:
     checkpoint: Checkpoint
 
     @classmethod
-    def open(cls, path: Path) -> "Run":
+    def open(cls, path: Path, identity_file: str = records.IDENTITY_FILE) -> "Run":
         path = path.resolve()
         with reading(path):
-            stored = json.loads((path / records.IDENTITY_FILE).read_bytes())
-            if stored["format"] > records.FORMAT:
-                raise LabError(f"{path} was made by a newer walkerlab; upgrade to open it.")
+            stored = parse_versioned((path / identity_file).read_bytes(), records.FORMAT, path)
             identity = Identity.model_validate(stored)
             return cls(path, identity, Settings.stored(identity.settings), _checkpoint(path))
 
@@ -62,6 +67,14 @@ class Run:
     def has_ended(self) -> bool:
         """Whether it went as far as its settings can take it."""
         return self.status in ("finished", "diverged")
+
+    @property
+    def is_extended(self) -> bool:
+        """Whether it was given more budget than its settings say."""
+        plan, (unit, amount) = self.checkpoint.plan, self.settings.budget
+        if unit == "minutes":
+            return plan.clock != (0, 60 * amount)
+        return plan != Plan.of(self.settings)
 
     @property
     def is_example(self) -> bool:
@@ -119,13 +132,12 @@ class Run:
 
     def log(self, name: str = "episodes") -> "pd.DataFrame":
         """The "episodes" log, a row per training episode, or the "progress" log."""
-        import pandas as pd  # slow to import, and training never needs it
-
-        columns = records.LOG_COLUMNS[name]
-        types = {"episodes": int, "steps": int, "length": int, "outcome": str}
         with reading(self.path):
-            data = self._log_bytes(name) or ",".join(columns).encode()
-            return pd.read_csv(io.BytesIO(data), dtype={c: types.get(c, float) for c in columns})
+            return parse_log(name, self._log_bytes(name))
+
+    def episodes(self, axis: str = "episodes") -> "pd.DataFrame":
+        """The episodes log in the right order for a curve along this column."""
+        return by_start(self.log(), self.settings) if axis == "episodes" else self.log()
 
     def _log_bytes(self, name: str) -> bytes:
         with reading(self.path):
@@ -135,18 +147,32 @@ class Run:
         return data[: self.checkpoint.log_bytes[name]]
 
 
-def lock_of(path: Path) -> BaseFileLock:
-    """Held for as long as a run is queued or training. The system frees it if the holder dies."""
-    return FileLock(path / records.LOCK_FILE, thread_local=False)
-
-
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(place: Path | str, kind: str = "run") -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, LookupError, TypeError, SafetensorError) as error:
-        cause = str(error).splitlines()[0]
-        raise LabError(f"{path} is damaged or is not a run: {cause}") from error
+    except DAMAGE as error:
+        cause = (str(error).splitlines() or [type(error).__name__])[0]
+        if isinstance(error, ValidationError):
+            first = error.errors()[0]
+            cause = " ".join([*map(str, first["loc"]), first["msg"]])
+        raise LabError(f"{place} is damaged or is not a {kind}: {cause}") from error
+
+
+def parse_log(name: str, data: bytes) -> "pd.DataFrame":
+    import pandas as pd  # slow to import, and training never needs it
+
+    columns = records.LOG_COLUMNS[name]
+    special = {"episodes": int, "steps": int, "length": int, "outcome": str}
+    types = {column: special.get(column, float) for column in columns}
+    return pd.read_csv(io.BytesIO(data or ",".join(columns).encode()), dtype=types)[list(columns)]
+
+
+def parse_versioned(data: bytes, newest: int, place: Path | str) -> dict[str, Any]:
+    stored: dict[str, Any] = json.loads(data)
+    if stored["format"] > newest:
+        raise LabError(f"{place} was made by a newer walkerlab; upgrade to open it.")
+    return stored
 
 
 def _checkpoint(path: Path) -> Checkpoint:
@@ -154,13 +180,9 @@ def _checkpoint(path: Path) -> Checkpoint:
         return Checkpoint.model_validate_json((path / records.CHECKPOINT_FILE).read_bytes())
 
     checkpoint = read()
-    if checkpoint.status not in ACTIVE:
+    if checkpoint.status not in ACTIVE or is_held(path):
         return checkpoint
-    try:
-        with lock_of(path).acquire(timeout=0):
-            checkpoint = read()  # it may have ended since the first look
-    except Timeout:
-        return checkpoint
-    if checkpoint.status in ACTIVE:
+    checkpoint = read()  # it may have ended, or been claimed, since the first look
+    if checkpoint.status in ACTIVE and not is_held(path):
         checkpoint.status = "interrupted"
     return checkpoint

@@ -1,26 +1,29 @@
-"""The folder of runs, seen together with the shipped examples."""
+"""The folder of runs, seen together with the shipped ones."""
 
 import difflib
 import os
 import platform
 import shutil
 import uuid
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
-from walkerlab.runs import records
 from walkerlab.runs.files import write_record
-from walkerlab.runs.names import checked_name, default_name, free_name, slug
+from walkerlab.runs.names import checked_name, checked_notes, default_name, free_name, slug
 from walkerlab.runs.plan import Plan
 from walkerlab.runs.portable import Files, write_copy
-from walkerlab.runs.run import Run
+from walkerlab.runs.records import BINNED_FILE, CHECKPOINT_FILE, IDENTITY_FILE, Checkpoint, Identity
+from walkerlab.runs.run import Run, reading
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 
@@ -37,21 +40,18 @@ class Store:
 
     def scan(self) -> tuple[list[Run], list[str]]:
         """The user's runs, newest first, then the shipped; and why any folder did not open."""
-        runs, problems = [], []
-        for folder in {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}:
-            for file in folder.glob(f"*/{records.IDENTITY_FILE}"):
-                try:
-                    runs.append(Run.open(file.parent))
-                except LabError as error:
-                    problems.append(str(error))
+        folders = {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}
+        runs, problems = _open_all(folders, IDENTITY_FILE)
         own = [run for run in runs if not run.is_example]
-        examples = [run for run in runs if run.is_example]
-        own.sort(key=lambda run: run.identity.created, reverse=True)
-        examples.sort(key=lambda run: (run.path.parent, run.identity.colour))
-        return own + examples, problems
+        shipped = [run for run in runs if run.is_example]
+        shipped.sort(key=lambda run: (run.path.parent, run.identity.colour))
+        return own + shipped, problems
 
     def runs(self) -> list[Run]:
         return self.scan()[0]
+
+    def binned(self) -> list[Run]:
+        return _open_all([self.folder], BINNED_FILE)[0]
 
     def find(self, wanted: RunLike) -> Run:
         """A run by its name, its id or its folder, read afresh."""
@@ -60,61 +60,92 @@ class Store:
         runs = self.runs()
         for run in runs:
             if wanted in (run.name, run.id):
-                return run
+                return Run.open(run.path)
         for folder in (Path(wanted), self.folder / wanted):
-            if os.path.isfile(folder / records.IDENTITY_FILE):
+            if os.path.isfile(folder / IDENTITY_FILE):
                 return Run.open(folder)
         nearest = difflib.get_close_matches(str(wanted), [run.name for run in runs], n=1)
         hint = f"; did you mean {nearest[0]!r}?" if nearest else "; `walkerlab list` shows them."
         raise LabError(f"No run is called {str(wanted)!r} in {self.folder}{hint}")
 
-    def create(self, settings: Settings, name: str | None = None) -> RunWriter:
-        """A new, queued run. A taken name gets a number, and so overwrites nothing."""
-        name = checked_name(default_name(settings) if name is None else name)
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with self._naming():
-            runs = self.runs()
-            identity = records.Identity(
-                id=uuid.uuid4().hex[:12],
-                name=free_name(name, {run.name for run in runs}),
-                created=datetime.now(UTC),
-                colour=max((run.identity.colour for run in runs), default=-1) + 1,
-                settings=settings.used(),
-                versions={"python": platform.python_version()}
-                | {package: version(package) for package in RECORDED_PACKAGES},
-            )
-            path = self.folder / f"{slug(identity.name)}-{identity.id}"
-            path.mkdir()
-            writer = RunWriter(path, records.Checkpoint(plan=Plan.of(settings)))
+    def create(self, settings: Settings, name: str | None = None, **labels: Any) -> RunWriter:
+        """A new, queued run. `labels` are further fields of its Identity."""
+        identity = Identity(
+            id=_new_id(),
+            name=checked_name(default_name(settings) if name is None else name),
+            created=datetime.now(UTC),
+            colour=0,
+            settings=settings.used(),
+            versions={"python": platform.python_version()}
+            | {package: version(package) for package in RECORDED_PACKAGES},
+            **labels,
+        )
+        with self._new_folders([identity]) as (path,):
+            writer = RunWriter(path, Checkpoint(plan=Plan.of(settings)))
             writer.rewind()
             writer.commit(writer.committed)
-            write_record(path / records.IDENTITY_FILE, identity)  # only now is it listed
+            write_record(path / IDENTITY_FILE, identity)  # only now is it listed
         return writer
 
-    def adopt(self, files: Files) -> Run:
-        """Take in a run that was trained elsewhere."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with self._naming():
-            runs = self.runs()
-            identity = records.Identity.model_validate_json(files[records.IDENTITY_FILE])
-            identity.name = free_name(identity.name, {run.name for run in runs})
-            identity.colour = max((run.identity.colour for run in runs), default=-1) + 1
-            return write_copy(files, self.folder / f"{slug(identity.name)}-{identity.id}", identity)
+    def adopt(self, *arrivals: Files) -> list[Run]:
+        """Take in runs that were trained elsewhere: all of them or, on any error, none."""
+        identities = [Identity.model_validate_json(files[IDENTITY_FILE]) for files in arrivals]
+        for identity in identities:
+            identity.id = _new_id()
+        with self._new_folders(identities) as paths:
+            return list(map(write_copy, arrivals, paths, identities))
 
-    def rename(self, run: Run, name: str) -> None:
+    def rename(self, run: Run, name: str, notes: str | None = None) -> None:
         _refuse_example(run, "renamed")
-        name = checked_name(name)
+        changes = {"name": checked_name(name)}
+        if notes is not None:
+            changes["notes"] = checked_notes(notes)
         with self._naming():
-            if any(other.name == name and other.id != run.id for other in self.runs()):
+            if any(other.name == name and other.path != run.path for other in self.runs()):
                 raise LabError(f"Another run is already called {name!r}.")
-            renamed = run.identity.model_copy(update={"name": name})
-            write_record(run.path / records.IDENTITY_FILE, renamed)
+            identity = Run.open(run.path).identity
+            write_record(run.path / IDENTITY_FILE, identity.model_copy(update=changes))
 
     def delete(self, run: Run) -> None:
+        """Move it to the bin."""
         _refuse_example(run, "deleted")
-        with closing(RunWriter(run.path)):
-            (run.path / records.IDENTITY_FILE).unlink()
+        with self._naming(), closing(RunWriter(run.path)):
+            (run.path / IDENTITY_FILE).rename(run.path / BINNED_FILE)
+
+    def restore(self, run: Run) -> Run:
+        with self._naming():
+            identity = Run.open(run.path, BINNED_FILE).identity
+            identity.name = free_name(identity.name, {other.name for other in self.runs()})
+            write_record(run.path / BINNED_FILE, identity)
+            (run.path / BINNED_FILE).rename(run.path / IDENTITY_FILE)
+        return Run.open(run.path)
+
+    def erase(self, run: Run) -> None:
+        """Remove a run in the bin from the disk."""
+        with self._naming():
+            (run.path / BINNED_FILE).unlink()
         shutil.rmtree(run.path)
+
+    @contextmanager
+    def _new_folders(self, identities: list[Identity]) -> Iterator[list[Path]]:
+        """Gives each a colour and a free name, so that nothing is overwritten."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        paths: list[Path] = []
+        with self._naming():
+            runs = self.runs()
+            taken = {run.name for run in runs}
+            colours = [run.identity.colour for run in runs if not run.is_in_shipped_study]
+            try:
+                for colour, identity in enumerate(identities, max(colours, default=-1) + 1):
+                    identity.name, identity.colour = free_name(identity.name, taken), colour
+                    taken.add(identity.name)
+                    (path := self.folder / f"{slug(identity.name)}-{identity.id}").mkdir()
+                    paths.append(path)
+                yield paths
+            except BaseException:
+                for path in paths:
+                    shutil.rmtree(path, ignore_errors=True)
+                raise
 
     def _naming(self) -> FileLock:
         return FileLock(self.folder / ".names.lock")
@@ -123,6 +154,29 @@ class Store:
 def load_policy(run: RunLike, actor: str | int = "best", *, runs_dir: Folder = None) -> Policy:
     """A run's best actor, its "latest", or the snapshot taken at a given step."""
     return Store(runs_dir).find(run).policy(actor)
+
+
+def _open_all(folders: Iterable[Path], identity_file: str) -> tuple[list[Run], list[str]]:
+    runs, problems = [], []
+    for file in (file for folder in folders for file in folder.glob(f"*/{identity_file}")):
+        try:
+            with reading(file.parent):
+                stats = (file.stat(), file.with_name(CHECKPOINT_FILE).stat())
+            run = _opened(file, *((s.st_ino, s.st_mtime_ns, s.st_size) for s in stats))
+            may_change = run.is_active or run.status == "interrupted"  # with no file changing
+            runs.append(Run.open(run.path, identity_file) if may_change else run)
+        except LabError as error:
+            problems.append(str(error))
+    return sorted(runs, key=lambda run: run.identity.created, reverse=True), problems
+
+
+@lru_cache(maxsize=4096)
+def _opened(identity_file: Path, *_file_versions: object) -> Run:
+    return Run.open(identity_file.parent, identity_file.name)
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
 def _refuse_example(run: Run, done: str) -> None:

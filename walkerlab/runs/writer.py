@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import safetensors.numpy
-from filelock import Timeout
 
 from walkerlab.episode import Array
-from walkerlab.errors import LabError
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.files import write_atomically, write_record
+from walkerlab.runs.locks import claim
 from walkerlab.runs.records import ACTORS, REPLAY, STATES, Checkpoint, Status, tensor_file
-from walkerlab.runs.run import Run, lock_of, reading
+from walkerlab.runs.run import Run, reading
 
 
 class RunWriter:
@@ -26,16 +25,15 @@ class RunWriter:
 
     def __init__(self, path: Path, first_checkpoint: Checkpoint | None = None) -> None:
         self.path = path
-        self.lock = lock_of(path)
-        try:
-            self.lock.acquire(timeout=0.5)  # a reader holds it for a moment to see if it is free
-        except Timeout:
-            raise LabError(f"{Run.open(path).name} is queued or training; stop it first.") from None
+        name = path.name if first_checkpoint else Run.open(path).name
+        self.lock = claim(path, f"{name} is queued or training; stop it first.")
         self.committed = first_checkpoint or Run.open(path).checkpoint
         self.unwritten = {name: io.StringIO() for name in records.LOG_COLUMNS}
 
     def rewind(self) -> None:
-        """Drop log rows that came after the last checkpoint."""
+        """Drop the log rows and half-written files that came after the last checkpoint."""
+        for draft in self.path.glob("*.draft"):
+            draft.unlink(missing_ok=True)
         for name, columns in records.LOG_COLUMNS.items():
             with self._log_path(name).open("ab") as file:
                 file.truncate(length := self.committed.log_bytes[name])
@@ -50,9 +48,10 @@ class RunWriter:
 
     def flush(self, durably: bool = False) -> None:
         for name, rows in self.unwritten.items():
-            with self._log_path(name).open("ab", buffering=0) as file:
+            with self._log_path(name).open("ab") as file:
                 file.write(rows.getvalue().encode())
                 if durably:
+                    file.flush()
                     os.fsync(file.fileno())
             self.unwritten[name] = io.StringIO()
 

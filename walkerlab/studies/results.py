@@ -10,7 +10,6 @@ import pandas as pd
 
 from walkerlab.episode import Array
 from walkerlab.evaluation.scoring import Score, kept_score
-from walkerlab.runs.episode_order import by_start
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
 from walkerlab.studies.study import TERRAINS, Study
@@ -46,7 +45,7 @@ def measure_seed(rewards: Array, score: Score) -> dict[str, float]:
         "learning_time": float(passed[0] + 1 if len(passed) else len(training)),
         "score": score.mean,
         "typical": float(np.median(score.returns)),
-        "finished": score.outcomes.count("finished") / len(score.outcomes),
+        "finished": score.finished_share,
         "speed": float(np.mean(score.speeds)),
         "on_back": float(np.mean(score.on_back)),
     }
@@ -75,7 +74,7 @@ class Result:
 
     @cached_property
     def logs(self) -> list[pd.DataFrame]:
-        return [by_start(run.log(), run.settings) for run in self.runs]
+        return [run.episodes() for run in self.runs]
 
     @cached_property
     def measures(self) -> dict[str, list[float]]:

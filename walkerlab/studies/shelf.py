@@ -1,18 +1,18 @@
 """Studies on the disk. A study names no runs: they are found by their settings."""
 
-import json
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import BaseFileLock, Timeout
+from filelock import BaseFileLock
 
 from walkerlab.errors import LabError
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.files import write_record
+from walkerlab.runs.locks import claim, is_held
 from walkerlab.runs.names import slug
-from walkerlab.runs.plan import Plan
-from walkerlab.runs.run import Run, lock_of
+from walkerlab.runs.run import Run, parse_versioned, reading
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
 from walkerlab.studies.study import FORMAT, Study
@@ -29,16 +29,15 @@ class Shelved:
 
     @classmethod
     def open(cls, path: Path) -> "Shelved":
-        return cls(path, parse_study((path / STUDY_FILE).read_bytes(), str(path)))
+        return cls(path, parse_study((path / STUDY_FILE).read_bytes(), path))
 
     @property
     def is_shipped(self) -> bool:
         return self.path.parent == SHIPPED_STUDIES
 
-    @property
-    def lock(self) -> BaseFileLock:
-        """Held for as long as the study is queued or running."""
-        return lock_of(self.path)
+    def claim(self) -> BaseFileLock:
+        """The lock that is held for as long as the study is queued or running."""
+        return claim(self.path, f"The study {self.study.title} is already queued or running.")
 
     @property
     def is_active(self) -> bool:
@@ -49,37 +48,32 @@ class Shelved:
         home = self.path if self.is_shipped else self.path.parent.parent
         fitting: dict[Settings, Run] = {}
         for run in sorted(every_run, key=lambda run: (run.has_ended, run.is_active)):
-            extended = run.checkpoint.plan != Plan.of(run.settings)
-            if run.path.parent == home and not extended and (run.has_ended or run.can_resume):
+            usable = (run.has_ended or run.can_resume) and not run.is_extended
+            if run.path.parent == home and usable:
                 fitting[run.settings] = run
         return [fitting.get(slot.settings) for slot in self.study.slots]
 
     def save(self) -> None:
         write_record(self.path / STUDY_FILE, self.study)
 
-
-def is_held(path: Path) -> bool:
-    try:
-        with lock_of(path).acquire(timeout=0):
-            return False
-    except Timeout:
-        return True
+    def forget(self) -> None:
+        """Its runs stay, so making the same study again brings its results back."""
+        self.claim().release()
+        shutil.rmtree(self.path)
 
 
-def parse_study(data: bytes, origin: str) -> Study:
-    try:
-        stored = json.loads(data)
-        if stored["format"] > FORMAT:
-            raise LabError(f"{origin} was made by a newer walkerlab; upgrade to open it.")
-        return Study.model_validate(stored)
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        cause = str(error).splitlines()[0]
-        raise LabError(f"{origin} is damaged or is not a study: {cause}") from error
+def parse_study(data: bytes, place: Path | str) -> Study:
+    with reading(place, "study"):
+        return Study.model_validate(parse_versioned(data, FORMAT, place))
+
+
+def place_of(store: Store, study: Study) -> Shelved:
+    """The same study always has the same place among the user's studies."""
+    return Shelved(store.folder / STUDIES / f"{slug(study.name)}-{study.id}", study)
 
 
 def shelve(store: Store, study: Study) -> Shelved:
-    """Its place among the user's studies. The same study always has the same place."""
-    shelved = Shelved(store.folder / STUDIES / f"{slug(study.name)}-{study.id}", study)
+    shelved = place_of(store, study)
     if not (shelved.path / STUDY_FILE).exists():
         shelved.path.mkdir(parents=True, exist_ok=True)
         shelved.save()
@@ -96,3 +90,9 @@ def scan_studies(store: Store) -> tuple[list[Shelved], list[str]]:
         except (LabError, OSError) as error:
             problems.append(str(error))
     return studies, problems
+
+
+def find_study(store: Store, wanted: str) -> Shelved | None:
+    """The newest study with this name, title or id."""
+    studies = scan_studies(store)[0]
+    return next((s for s in studies if wanted in (s.study.name, s.study.title, s.study.id)), None)

@@ -9,7 +9,14 @@ from walkerlab.studies.study import Group, Source, Study
 
 LOW, MIDDLE, HIGH = (f"PPO {noise:.2f}" for noise in PAPER_NOISE_LEVELS)
 DDPG, QUICK_DDPG, CAPPED_DDPG = "DDPG", "Quick DDPG", "Quick DDPG, capped"
+DDPGS = (DDPG, CAPPED_DDPG, QUICK_DDPG)
 PAPER_CAP = 500
+
+# One run of the paper's own network, shipped beside the study.
+TRUE_NETWORK_NAME = "paper-true-network"
+TRUE_NETWORK = Settings(
+    preset="paper", minutes=60, torch_threads=1, evaluations=20, selection_terrains=16
+)
 
 EXPLORING, LESS_NOISE, FEWER_STEPS = "Much exploration", "Less noise", "Fewer roll-out steps"
 SHORT_WARMUP, REGULARISED, TOGETHER = "Short warm-up", "Regularised", "All three"

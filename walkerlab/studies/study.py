@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, model_validator
 
-from walkerlab.runs.names import slug
+from walkerlab.runs.names import checked_name, slug
 from walkerlab.settings import Settings
 
 FORMAT = 1
@@ -19,7 +19,7 @@ Source = Literal["paper", "cheetah"]
 class Group(BaseModel):
     """One setting of the knobs. It is stored resolved, so a later preset cannot change it."""
 
-    label: str = Field(min_length=1, max_length=1000)
+    label: str = Field(min_length=1, max_length=2000, pattern=r"^[ -~]+$")
     settings: dict[str, Any]
     seeds: list[int] = Field(min_length=1, max_length=MAX_RUNS)
 
@@ -51,6 +51,11 @@ class Study(BaseModel):
     def _check(self) -> "Study":
         if sum(len(group.seeds) for group in self.groups) > MAX_RUNS:
             raise ValueError(f"it has over {MAX_RUNS} runs")
+        checked_name(self.name)
+        if self.scale and not self.scale.isalpha():
+            raise ValueError("its scale is not a word")
+        if len({group.label for group in self.groups}) < len(self.groups):
+            raise ValueError("it has the same label twice")
         if len({slot.settings for slot in self.slots}) < len(self.slots):
             raise ValueError("it has the same run twice")
         return self
@@ -76,4 +81,4 @@ class Study(BaseModel):
         return [slot for _, slot in sorted(slots, key=lambda pair: pair[0])]
 
     def _run_name(self, group: Group, seed: int) -> str:
-        return f"{slug(self.name)[:20]}-{slug(group.label)}-seed{seed}".lower()
+        return f"{slug(self.name)[:20]}-{slug(group.label)[:40].lower()}-seed{seed}"

@@ -1,14 +1,14 @@
 """A study of the user's own: every combination of some settings, from a TOML file or the app."""
 
+import json
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from walkerlab.errors import SettingsError
-from walkerlab.runs.names import checked_name
 from walkerlab.settings import ABOUT, Settings, unknown
 from walkerlab.studies.study import MAX_RUNS, Group, Study
 
@@ -20,9 +20,8 @@ MAX_FILE_KB = 100
 def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: Any = None) -> Study:
     """A single value may stand for a list. Combinations that come to the same are run once."""
     base, vary = dict(base), {setting: _listed(setting, vary[setting]) for setting in vary}
-    given = [
-        value for value in (seeds, base.pop("seed", None), vary.pop("seed", None)) if value != None
-    ]  # noqa: E711
+    places = (seeds, base.pop("seed", None), vary.pop("seed", None))
+    given = [value for value in places if value is not None]
     if len(given) > 1:
         raise SettingsError("Give the seeds once, as seeds = [...] at the top.")
     seeds = _listed("seeds", given[0] if given else USUAL_SEEDS)
@@ -35,7 +34,7 @@ def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: An
         settings = Settings(**base, **dict(zip(vary, values, strict=True)))
         label = ", ".join(_labelled(setting, getattr(settings, setting)) for setting in vary)
         groups.setdefault(settings, Group.of(label or settings.algo.upper(), settings, seeds))
-    return Study(name=checked_name(name), groups=list(groups.values()))
+    return Study(name=name, groups=list(groups.values()))
 
 
 def read_sweep(path: Path) -> Study:
@@ -63,6 +62,26 @@ def parse_sweep(data: bytes, file_name: str) -> Study:
         raise SettingsError(f"{file_name} is empty: a study needs [base] or [vary].")
     name = str(table.get("name", Path(file_name).stem))
     return sweep(name, table.get("base", {}), table.get("vary", {}), table.get("seeds"))
+
+
+def as_toml(
+    name: str, seeds: Iterable[int], base: Mapping[str, Any], vary: Mapping[str, Any]
+) -> str:
+    def lines(table: Mapping[str, Any]) -> list[str]:
+        # JSON spells text, numbers and lists as TOML does.
+        return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
+
+    top = lines({"name": name, "seeds": list(seeds)})
+    return "\n".join([*top, "", "[base]", *lines(base), "", "[vary]", *lines(vary), ""])
+
+
+def typed(text: str) -> Any:
+    """A number, true or false if the text is one; else the text, for the settings to judge."""
+    try:
+        value = json.loads(text.lower())
+    except ValueError:
+        return text.strip()
+    return value if isinstance(value, int | float) else text.strip()
 
 
 def _listed(name: str, value: Any) -> list[Any]:

@@ -15,7 +15,7 @@ EFFORT_COST = 0.1
 TRACK = (-200.0, 1000.0)  # the metres of the endless floor that are drawn
 PLANE = [0, 2]  # MuJoCo's x and z: the robot cannot leave their plane
 
-# Places in the model. Its first three joints move the torso freely, and its first shape is the floor.
+# Places in the model, whose first three joints let the torso move freely.
 MOTOR_JOINTS, BACK_THIGH_JOINT, FRONT_THIGH_JOINT = slice(3, 9), 3, 6
 FLOOR, SHAPES, FEET = 0, range(1, 9), (5, 8)
 LEG_OF_SHAPE = (None, None, 0, 0, 0, 1, 1, 1)  # torso, head, back leg, front leg

@@ -20,6 +20,15 @@ class Walker(Task):
     env_id = "BipedalWalker-v3"
     observation_size = 24
     joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
+    input_names = {
+        "Hull": ("angle", "spin", "speed forward", "speed up"),
+        **dict.fromkeys(
+            ("Leg 1", "Leg 2"),
+            ("hip angle", "hip speed", "knee angle + 1", "knee speed", "contact"),
+        ),
+        "Lidar, near": tuple(f"ray {ray}" for ray in range(1, 6)),
+        "Lidar, far": tuple(f"ray {ray}" for ray in range(6, 11)),
+    }
     pitch_input = HULL_ANGLE
     mirrored_observation = (*range(4), *range(9, 14), *range(4, 9), *range(14, 24))
     mirrored_action = (2, 3, 0, 1)

@@ -25,7 +25,7 @@ def expected_seconds(settings: Settings, earlier: Sequence[Run] = (), cores: int
     if settings.task == "cheetah":  # which never ends an episode early
         length = settings.episode_cap
     steps = settings.steps or (settings.episodes or 0) * length
-    timed = [run for run in earlier if not run.is_example and run.checkpoint.counters.seconds > 10]
+    timed = [run for run in earlier if _shows_pace(run)]
     ratios = [
         done.seconds / _modelled(run.settings, done.steps, len(run.checkpoint.evaluations))
         for run in timed[:5]
@@ -49,6 +49,11 @@ def in_words(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds)) if seconds < 20 else 5 * round(seconds / 5)} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.0f} h"
+
+
+def _shows_pace(run: Run) -> bool:
+    trained_here = not run.is_example and not run.identity.origin
+    return trained_here and run.checkpoint.counters.seconds > 10
 
 
 def _modelled(s: Settings, steps: float, evaluations: int, cores: int = 2) -> float:

@@ -14,7 +14,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from walkerlab.agents import AGENTS
-from walkerlab.errors import Diverged, LabError
+from walkerlab.errors import Diverged, explained
 from walkerlab.runs.records import Checkpoint, Status
 from walkerlab.runs.run import Run
 from walkerlab.runs.writer import RunWriter
@@ -44,9 +44,8 @@ def run_to_end(
         advice = "The last good checkpoint is kept. Try lower learning rates."
         writer.mark("diverged", f"Training diverged: {error} {advice}")
     except Exception as error:
-        message = str(error) if isinstance(error, LabError) else f"Training failed: {error}"
         with suppress(OSError):  # a full disk cannot take even this; the run reads as interrupted
-            writer.mark("failed", message)
+            writer.mark("failed", f"Training failed. {explained(error)}")
         raise
 
 
@@ -94,8 +93,6 @@ class Trainer:
             if (due := self.plan.evaluations_due(self.counters)) > evaluated:
                 evaluated = due
                 self.evaluate()
-                self.save("running")
-            elif self.counters.seconds - self.saved > SAVE_SECONDS:
                 self.save("running")
             self.agent.follow_schedule(
                 self.plan.rate_share(self.settings, self.counters),
@@ -156,8 +153,11 @@ class Trainer:
             self.observer(self.checkpoint)
 
     def heed_stop(self) -> None:
+        """Called often, even within a long update or evaluation, so it also saves on time."""
         if self.stop.is_set():
             raise Stopped
+        if time.perf_counter() - self.started - self.saved > SAVE_SECONDS:
+            self.save("running")
 
     def save(self, status: Status) -> None:
         state = self.agent.save()

@@ -3,7 +3,8 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any
 
 from loky import cpu_count
 
@@ -14,6 +15,7 @@ from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 from walkerlab.tasks import get_task
+from walkerlab.training.memory import refuse_beyond, usable_memory
 
 
 def train(
@@ -39,29 +41,35 @@ def resume(
 def check_machine(settings: Settings) -> None:
     """Refuse settings that this machine cannot train or score."""
     get_task(settings.task).require()
+    refuse_beyond(settings, usable_memory(), "this machine can spare")
     if settings.device in ("cuda", "mps"):
         from walkerlab.agents.device import choose_device
 
         choose_device(settings)  # refuses one that this machine lacks
 
 
-def claim_new(store: Store, settings: Settings, name: str | None) -> RunWriter:
+def claim_new(store: Store, settings: Settings, name: str | None, **labels: Any) -> RunWriter:
     check_machine(settings)
-    return store.create(settings, name)
+    return store.create(settings, name, **labels)
 
 
 def claim_again(run: Run, **budget: float | None) -> RunWriter:
     if not run.can_resume:
         raise LabError(f"{run.name} holds only logs and actors, so it cannot resume.")
+    check_machine(run.settings)
     budget = {unit: amount for unit, amount in budget.items() if amount is not None}
     more = run.settings.changed(**budget) if budget else None
     writer = RunWriter(run.path)
-    saved = writer.committed
-    if more is None and saved.status == "finished":
-        writer.close()
-        raise LabError(f"{run.name} has finished. Say how many more steps, episodes or minutes.")
-    plan = saved.plan.extended(run.settings, saved.counters, more) if more else saved.plan
-    writer.mark("queued", plan=plan)
+    with ExitStack() as on_error:
+        on_error.callback(writer.close)
+        saved = writer.committed
+        if more is None and saved.status == "finished":
+            raise LabError(
+                f"{run.name} has finished. Say how many more steps, episodes or minutes."
+            )
+        plan = saved.plan.extended(run.settings, saved.counters, more) if more else saved.plan
+        writer.mark("queued", plan=plan)
+        on_error.pop_all()
     return writer
 
 

@@ -1,7 +1,7 @@
 """What all visitors share: the job queue, and whatever was costly to make."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
@@ -12,6 +12,9 @@ from walkerlab.evaluation.disturbance import Disturbance
 from walkerlab.evaluation.rollout import record
 from walkerlab.jobs import JobQueue
 from walkerlab.runs.run import Run
+from walkerlab.studies.results import Result, results, study_score
+from walkerlab.studies.study import Study
+from walkerlab.tasks.walker import Walker
 from walkerlab.views import pictures
 from walkerlab.views import replay as replays
 from walkerlab.views.scene import Entrant, build_scene
@@ -67,6 +70,27 @@ def _recorded(key: str, _make: Callable[[], Episode]) -> Take:
 @_kept(16)
 def gif(take: Take) -> bytes:
     return pictures.gif(build_scene([Entrant(take.episode)]))
+
+
+@_kept(16)
+def clip(take: Take) -> bytes:
+    return pictures.clip(take.episode)
+
+
+@_kept(4)
+def schematic(take: Take) -> str:
+    return replays.schematic(take.episode, Walker.input_names)
+
+
+def study_results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
+    """The same objects for as long as the same runs have ended, so their logs are read once."""
+    ended = [(run.id, run.name, run.checkpoint.best) for run in runs if run and study_score(run)]
+    return _results(repr((study.id, ended)), lambda: results(study, runs))
+
+
+@_kept(8)
+def _results(key: str, _make: Callable[[], dict[str, Result]]) -> dict[str, Result]:
+    return _make()
 
 
 @_kept(16)

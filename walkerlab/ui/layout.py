@@ -1,13 +1,13 @@
 """What every page shares: its frame, its way of showing charts, errors and users' text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from walkerlab.errors import LabError
+from walkerlab.errors import LabError, explained
 from walkerlab.views.figure import Figure
 
 
@@ -20,6 +20,8 @@ PAGES = {
     "Train": Page("pages/train.py", ":material/play_circle:"),
     "Watch": Page("pages/watch.py", ":material/directions_walk:"),
     "Compare": Page("pages/compare.py", ":material/monitoring:"),
+    "Studies": Page("pages/studies.py", ":material/science:"),
+    "Learn": Page("pages/learn.py", ":material/school:"),
     "Runs": Page("pages/runs.py", ":material/folder_open:"),
 }
 
@@ -32,15 +34,6 @@ def navigation() -> st.Page:
     return st.navigation(pages, position="top")
 
 
-def open_page(title: str) -> None:
-    """Every page starts with this."""
-    if "has_navigation" not in st.session_state:
-        # Until it has seen st.navigation, a server sends a link straight to the file in pages/.
-        navigation()
-        st.rerun()
-    st.set_page_config(f"{title} · walkerlab", "🦿")
-
-
 def plain(text: str) -> str:
     """Text that Markdown shows as typed. A zero-width space defuses emoji codes and bare links."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
@@ -51,8 +44,9 @@ def chart(figure: Figure, alt: str) -> None:
     st.vega_lite_chart(figure.spec | {"datasets": dict(figure.datasets)}, width="stretch", alt=alt)
 
 
-def download(label: str, make: object, file_name: str) -> None:
+def download(label: str, make: object, file_name: str, **more: Any) -> None:
     """`make` runs only when the button is clicked."""
+    more.setdefault("size", "small")
     st.download_button(
         label,
         make,  # type: ignore[arg-type]
@@ -60,7 +54,7 @@ def download(label: str, make: object, file_name: str) -> None:
         key=f"download-{file_name}",
         on_click="ignore",
         icon=":material/download:",
-        size="small",
+        **more,
     )
 
 
@@ -70,9 +64,18 @@ def figure_downloads(figure: Figure, stem: str) -> None:
         download("SVG", figure.svg, f"{stem}.svg")
 
 
+def tabs(views: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Only the open tab is drawn, and a link names it."""
+    made = st.tabs(list(views), key=key, bind="query-params", on_change="rerun")
+    for tab, show in zip(made, views.values(), strict=True):
+        if tab.open:
+            with tab, errors_shown():
+                show()
+
+
 @contextmanager
 def errors_shown() -> Iterator[None]:
     try:
         yield
     except (LabError, OSError) as error:
-        st.error(plain(str(error)), icon=":material/error:")
+        st.error(plain(explained(error)), icon=":material/error:")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from walkerlab.evaluation.scoring import STANDARD_TERRAINS, Score, evaluate, kept_score
 from walkerlab.runs.run import Run
+from walkerlab.ui.entrance import visitor
 
 MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen Gymnasium terrains, no noise."
 
@@ -23,7 +24,8 @@ def score_metric(run: Run, actor: str | int) -> None:
 
 
 def score_button(runs: Sequence[Run]) -> None:
-    missing = [run for run in runs if run.has_actor and not run.is_active and not kept_score(run)]
+    own = [run for run in runs if not run.is_example and visitor().may_change(run.identity.owner)]
+    missing = [run for run in own if run.has_actor and not run.is_active and not kept_score(run)]
     if missing and st.button(f"Score over {STANDARD_TERRAINS} terrains", help=MEANING):
         for run in missing:
             _scored(run, "best")

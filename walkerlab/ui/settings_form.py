@@ -8,10 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from walkerlab.presets import PRESETS, STATED_IN_PAPER
 from walkerlab.settings import ABOUT, BUDGETS, Settings, choices, value_type
+from walkerlab.ui.pickers import own_seed
 
 UP_FRONT = ("task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
 PRESET_HELP = {
-    "quick": "Tuned for speed. The learner sees a reshaped reward; plots show the true one.",
+    "quick": "Tuned for speed. Plots always show the task's own reward.",
     "paper": "The paper's 4 × 1024 actor and 5000 episodes. Takes an hour or more.",
 }
 USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
@@ -19,30 +20,37 @@ USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
 
 def settings_form(front: DeltaGenerator, advanced: DeltaGenerator) -> Settings:
     with front:
+        task = _choice("Task", choices("task"), "walker", "task")
         algo = _choice("Algorithm", choices("algo"), "ppo", "algo", format_func=str.upper)
         noise_place = st.container()
         left, right = st.columns([3, 2])
-        presets = [name for name in PRESETS if algo in PRESETS[name]]
+        presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
-            preset = _choice("Preset", presets, "quick", f"{algo}-preset")
-        base = Settings(algo=algo, preset=preset)
-        seed = right.number_input("Seed", 0, 2**31 - 1, key="seed", bind="query-params")
+            preset = _choice("Preset", presets, "quick", f"{_prefix(task)}{algo}-preset")
+        base = Settings(task=task, algo=algo, preset=preset)
+        seed = right.number_input("Seed", 0, 2**31 - 1, own_seed(), key="seed", bind="query-params")
         st.caption(PRESET_HELP[preset])
         with noise_place:
             values = {"seed": seed} | _noise(base)
     with advanced:
         values |= _advanced(base, values)
-    return Settings(algo=algo, preset=preset, **values)
+    return Settings(task=task, algo=algo, preset=preset, **values)
 
 
 def budget(unit: str, amount: float, key: str) -> dict[str, Any]:
-    chosen = st.selectbox("Budget in", BUDGETS, BUDGETS.index(unit), key=f"{key}-unit")
+    chosen = st.selectbox(
+        "Budget in", BUDGETS, BUDGETS.index(unit), key=f"{key}-unit", bind="query-params"
+    )
     default = amount if chosen == unit else USUAL_BUDGETS[chosen]
     return {chosen: _number(chosen, ABOUT[chosen].label, default, f"{key}-{chosen}")}
 
 
 def _key(base: Settings, name: str) -> str:
-    return f"{base.algo}-{base.preset}-{name}"
+    return f"{_prefix(base.task)}{base.algo}-{base.preset}-{name}"
+
+
+def _prefix(task: str) -> str:
+    return "" if task == "walker" else f"{task}-"
 
 
 def _noise(base: Settings) -> dict[str, Any]:
@@ -84,7 +92,7 @@ def _advanced(base: Settings, chosen: dict[str, Any]) -> dict[str, Any]:
                     st.subheader(group)
                     grid = st.grid(4, min_column_width=220)
                 with grid.cell(), st.container(gap="xsmall"):
-                    values[name] = _widget(base, name)
+                    values[name] = widget(base, name, _key(base, name))
                     st.caption(_marks(base, name, values[name]) + " " + ABOUT[name].help)
     return values
 
@@ -97,8 +105,10 @@ def _marks(base: Settings, name: str, value: Any) -> str:
     return ":blue-badge[paper]" if name in STATED_IN_PAPER[base.algo] else ":gray-badge[ours]"
 
 
-def _widget(base: Settings, name: str) -> Any:
-    label, default, key = ABOUT[name].label, getattr(base, name), _key(base, name)
+def widget(base: Settings, name: str, key: str) -> Any:
+    label, default = ABOUT[name].label, getattr(base, name)
+    if default is None:
+        default = USUAL_BUDGETS[name]
     if options := choices(name):
         return st.selectbox(label, options, options.index(default), key=key, bind="query-params")
     if value_type(name) is bool:

@@ -58,25 +58,29 @@ def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
     return Figure(spec_of(chart.properties(height=HEIGHT)), {"portrait": table})
 
 
-def robustness_curve(scores: dict[float, Score], kind: str, colour: str) -> Figure:
+def robustness_curve(
+    scores: dict[float, Score], kind: str, colour: str, has_course: bool = True
+) -> Figure:
+    """The share of courses finished or, on a track without an end, the mean reward."""
     table = pd.DataFrame(
         [
-            (strength, score.outcomes.count("finished") / len(score.outcomes), score.tally)
+            (strength, score.finished_share, score.mean, score.tally)
             for strength, score in scores.items()
         ],
-        columns=["strength", "finished", "outcomes"],
+        columns=["strength", "finished", "reward", "outcomes"],
+    )
+    finished = alt.Y(
+        "finished:Q",
+        title="Courses finished",
+        axis=alt.Axis(format="%", tickCount=5),
+        scale=alt.Scale(domain=[0, 1]),
     )
     chart = (
         marks("robustness")
         .mark_line(size=3, color=colour, point=alt.OverlayMarkDef(size=120, color=colour))
         .encode(
             alt.X("strength:Q", title=KINDS[kind].strength, axis=alt.Axis(values=list(scores))),
-            alt.Y(
-                "finished:Q",
-                title="Courses finished",
-                axis=alt.Axis(format="%", tickCount=5),
-                scale=alt.Scale(domain=[0, 1]),
-            ),
+            finished if has_course else alt.Y("reward:Q", title="Mean reward"),
             tooltip=["strength:Q", "outcomes:N"],
         )
         .properties(height=300, title="Altered conditions: not a standard score")

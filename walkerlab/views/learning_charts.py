@@ -1,7 +1,7 @@
 """How training went: the paper's Figure 2, and the losses and noise behind it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ import altair as alt
 import pandas as pd
 
 from walkerlab.runs.run import Run
+from walkerlab.studies.curves import across_seeds, running_mean, seed_groups
 from walkerlab.tasks import get_task
 from walkerlab.views.figure import Figure, Spec, colour_scale, marks, spec_of
 from walkerlab.views.palette import GUIDE_COLOUR, colour_of, distinct
@@ -25,34 +26,65 @@ HOW_TO_READ = (
     "Faint: training episodes, with noise. Thick: mean of the last 100. "
     "Dots: checks without noise. Diamond: the best."
 )
+HOW_TO_READ_SEEDS = (
+    "Thick: the mean across seeds, as far as all of them go. Band: its 95% interval, from three "
+    "seeds up. Faint: each seed."
+)
 
 Colours = tuple[tuple[str, str], ...]
 
 
 def reward_curves(
-    runs: Sequence[Run], axis: str = "episodes", height: int = 380, live: bool = False
+    runs: Sequence[Run],
+    axis: str = "episodes",
+    height: int = 380,
+    live: bool = False,
+    grouped: bool = False,
 ) -> Figure:
     """A live chart has no legend, and its axis spans the whole budget from the start."""
     plan = runs[0].checkpoint.plan
     end = plan.end if live and axis == plan.unit and not plan.clock else None
     solved = get_task(runs[0].settings.task).solved_score
-    spec = _reward_spec(_colours(runs), axis, height, solved, end, not live)
-    episodes = pd.concat([_episodes(run, axis) for run in runs])
+    groups = seed_groups(runs) if grouped else [[run] for run in runs]
+    colours = _colours(groups)
+    spec = _reward_spec(colours, axis, height, solved, end, not live)
+    alone = [group[0] for group in groups if len(group) == 1]
+    together = {
+        label: across_seeds([run.episodes(axis) for run in group], axis, MEAN_WINDOW)
+        for (label, _), group in zip(colours, groups, strict=True)
+        if len(group) > 1
+    }
+    episodes = stacked({run.name: _episodes(run, axis) for run in alone})
     evaluations = pd.DataFrame(
         [
             (run.name, getattr(seen, axis), seen.score, len(seen.returns), seen is run.best)
-            for run in runs
+            for run in alone
             for seen in run.checkpoint.evaluations
         ],
         columns=["run", "x", "reward", "terrains", "best"],
     )
-    goal = pd.DataFrame({"reward": [solved]})
-    return Figure(spec, {"episodes": episodes, "evaluations": evaluations, "goal": goal})
+    goal = pd.DataFrame({"reward": [solved] if solved else []})
+    datasets = {"episodes": episodes, "evaluations": evaluations, "goal": goal}
+    return Figure(spec, datasets | _band_datasets(together))
+
+
+def seed_curves(
+    curves: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]],
+    colours: Mapping[str, str],
+    axis: str,
+    window: int,
+    dash_dot: bool = False,
+) -> Figure:
+    """`curves` holds a band and its faint lines for each label, as `across_seeds` makes them."""
+    shown = tuple((label, colours[label]) for label in curves)
+    title = f"Training reward, mean of the last {window}"
+    layers = _band_layers([_x("x", axis), _colour(shown, legend=True)], title, dash_dot)
+    return Figure(spec_of(alt.layer(*layers).properties(height=380)), _band_datasets(curves))
 
 
 def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
     tables = [
-        _thinned(run.log("progress")[[axis, column]].dropna()).assign(run=run.name) for run in runs
+        thinned(run.log("progress")[[axis, column]].dropna()).assign(run=run.name) for run in runs
     ]
     # A critic's loss can span many powers of ten, within a run and between runs.
     scale = alt.Scale(type="log") if column == "critic_loss" else alt.Scale()
@@ -62,28 +94,60 @@ def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
         .encode(
             _x(axis, axis),
             alt.Y(f"{column}:Q", title=DIAGNOSTICS[column], scale=scale),
-            _colour(_colours(runs), legend=False),
+            _colour(_colours([[run] for run in runs]), legend=False),
         )
     )
     return Figure(spec_of(chart.properties(height=240)), {"progress": pd.concat(tables)})
 
 
 def _episodes(run: Run, axis: str) -> pd.DataFrame:
-    log = run.log()
-    mean = log["reward"].rolling(MEAN_WINDOW, min_periods=1).mean()
-    table = pd.DataFrame({"x": log[axis], "reward": log["reward"], "mean": mean, "run": run.name})
-    return _thinned(table)
+    log = run.episodes(axis)
+    mean = running_mean(log, MEAN_WINDOW)
+    return thinned(pd.DataFrame({"x": log[axis], "reward": log["reward"], "mean": mean}))
 
 
-def _thinned(table: pd.DataFrame) -> pd.DataFrame:
+def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    labelled = [table.assign(run=label) for label, table in tables.items() if len(table)]
+    return pd.concat(labelled) if labelled else pd.DataFrame({"x": []})
+
+
+def _band_datasets(
+    curves: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]],
+) -> dict[str, pd.DataFrame]:
+    return {
+        "bands": stacked({label: band for label, (band, _) in curves.items()}),
+        "seeds": stacked({label: faint for label, (_, faint) in curves.items()}),
+    }
+
+
+def _band_layers(shared: list[Any], title: str, dash_dot: bool = False) -> list[alt.Chart]:
+    def y(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", title=title, axis=alt.Axis(tickCount=6))
+
+    bands = marks("bands").encode(*shared)
+    dashes = [14, 5, 3, 5] if dash_dot else [1, 0]
+    return [
+        marks("seeds")
+        .mark_line(opacity=0.25, size=1)
+        .encode(*shared, y("reward"), detail="line:N"),
+        bands.mark_area(opacity=0.25).encode(y("low"), y2="high:Q"),
+        bands.mark_line(size=3.5, strokeDash=dashes).encode(y("mean")),
+    ]
+
+
+def thinned(table: pd.DataFrame) -> pd.DataFrame:
     """Evenly spaced rows, ending with the last."""
     stride = max(1, math.ceil(len(table) / MAX_POINTS))
     return table.iloc[(len(table) - 1) % stride :: stride]
 
 
-def _colours(runs: Sequence[Run]) -> Colours:
-    colours = distinct([colour_of(run) for run in runs])
-    return tuple((run.name, colour) for run, colour in zip(runs, colours, strict=True))
+def group_label(group: Sequence[Run]) -> str:
+    return f"{len(group)} seeds like {group[0].name}" if len(group) > 1 else group[0].name
+
+
+def _colours(groups: Sequence[Sequence[Run]]) -> Colours:
+    colours = distinct([colour_of(group[0]) for group in groups])
+    return tuple(zip(map(group_label, groups), colours, strict=True))
 
 
 def _x(field: str, axis: str, end: int | None = None) -> alt.X:
@@ -99,7 +163,7 @@ def _colour(colours: Colours, legend: bool) -> alt.Color:
 
 @lru_cache(maxsize=64)
 def _reward_spec(
-    colours: Colours, axis: str, height: int, solved: float, end: int | None, legend: bool
+    colours: Colours, axis: str, height: int, solved: float | None, end: int | None, legend: bool
 ) -> Spec:
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", title="Episode reward", axis=alt.Axis(tickCount=6))
@@ -114,11 +178,12 @@ def _reward_spec(
     points = marks("evaluations").encode(*shared, y("reward"), tooltip=tooltip)
     goal = marks("goal").encode(y("reward"))
     label = goal.mark_text(
-        text=f"solved: {solved:g}", x=6, dy=-10, align="left", size=14, color=GUIDE_COLOUR
+        text=f"solved: {solved or 0:g}", x=6, dy=-10, align="left", size=14, color=GUIDE_COLOUR
     )
     chart = alt.layer(
         goal.mark_rule(color=GUIDE_COLOUR, strokeDash=[6, 4], size=1.5),
         label,
+        *_band_layers(shared, "Episode reward"),
         episodes.mark_line(opacity=0.22, size=1).encode(y("reward")),
         episodes.mark_line(size=3.5).encode(y("mean")),
         points.mark_point(filled=True, size=70, opacity=1),

@@ -2,29 +2,39 @@
 
 import io
 import math
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
+from html import escape
 
 import imageio.v3 as iio
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from walkerlab.episode import Array
-from walkerlab.views.scene import Scene
+from walkerlab.episode import Array, Episode
+from walkerlab.views.scene import Entrant, Scene, build_scene
 
 GIF_SIZE = (900, 320)
+CLIP_SIZE, CLIP_SECONDS = (440, 240), 10
 GIF_FRAME_SECONDS = 0.04  # GIF delays are multiples of 10 ms, and browsers slow any under 20
 STRIP_FRAMES, STRIP_FRAME_SIZE = 8, (330, 380)
 STRIP_SECONDS = 0.12  # between frames: close enough to follow one stride
 
 
-def gif(scene: Scene) -> bytes:
+def clip(episode: Episode) -> bytes:
+    """A small GIF of an episode's first seconds, to stand beside others."""
+    scene = build_scene([Entrant(episode)])
+    frames = round(CLIP_SECONDS / scene.dt)
+    return gif(replace(scene, camera=scene.camera[:frames]), CLIP_SIZE)
+
+
+def gif(scene: Scene, size: tuple[int, int] = GIF_SIZE) -> bytes:
     """At true speed: the delays add up to the simulated time."""
     stride = max(1, round(GIF_FRAME_SECONDS / scene.dt))
     starts = range(0, len(scene), stride)
     ends = [min(start + stride, len(scene)) for start in starts]
     delays = [round(1000 * scene.dt * (end - start)) for start, end in zip(starts, ends)]  # noqa: B905
     # Painting straight into one palette spares the slow part of a GIF: choosing each frame's.
-    blank = Image.new("P", GIF_SIZE)
+    blank = Image.new("P", size)
     palette = ImageDraw.Draw(blank)
     for colour in [*scene.paints.values(), *(fill for w in scene.walkers for fill in w.fills)]:
         palette.point((0, 0), colour)
@@ -80,11 +90,22 @@ def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) ->
         if walker.label:
             top = 10 + row * (type_size + 4)
             draw.rectangle((10, top + 3, 26, top + 19), walker.colour)
-            write((34, top), walker.label, "la")
+            draw.bitmap((34, top), _label(walker.label, type_size), paints["ink"])
     if scene.notice:
         write((width - 10, 8), scene.notice, "ra", "alert")
     write((width - 12, height - 8), f"{(frame + 1) * scene.dt:.2f} s", "rd")
     return image
+
+
+@lru_cache(maxsize=32)
+def _label(text: str, size: int) -> Image.Image:
+    """A mask of a user's text. Pillow's font has only Latin; the SVG painter has the system's."""
+    import vl_convert
+
+    box = f'xmlns="http://www.w3.org/2000/svg" width="{GIF_SIZE[0]}" height="{size + 6}"'
+    line = f'<text y="{size - 2}" font-family="sans-serif" font-size="{size}">{escape(text)}</text>'
+    painted = Image.open(io.BytesIO(vl_convert.svg_to_png(f"<svg {box}>{line}</svg>")))
+    return painted.getchannel("A").point(lambda alpha: 255 * (alpha > 100), "1")
 
 
 @cache

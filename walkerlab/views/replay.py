@@ -1,7 +1,7 @@
 """Everything that the browser's replay shows, worked out here so that it only has to paint."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -55,6 +55,40 @@ def replay(entrants: Sequence[Entrant]) -> str:
             else None,
         }
     )
+
+
+def schematic(episode: Episode, inputs: Mapping[str, Sequence[str]]) -> str:
+    """JSON for the paper's Figure 1: the robot labelled, above its inputs and its outputs."""
+    robot, hull = episode.setup.robot, episode.poses[:, 0]
+
+    def callout(label: str, points: Array, offset: tuple[float, float], values: Array) -> Data:
+        return {"label": label, "points": points, "offset": offset, "values": values}
+
+    callouts = [
+        callout("Hull angle (rad)", hull[:, :2], (-2.6, 0.9), hull[:, 2]),
+        callout("Speed forward (m/s)", hull[:, :2], (2.6, 0.9), episode.hull_velocity[:, 0]),
+        callout("Speed up (m/s)", hull[:, :2], (2.6, 0.45), episode.hull_velocity[:, 1]),
+    ]
+    for index, joint in enumerate(robot.joints):
+        offset = (2.6 * (2 * joint.leg - 1), -0.1)
+        label = f"{spoken(joint.name)} torque ({UNITS['torque']})"
+        points = episode.joint_positions[:, index]
+        callouts.append(callout(label, points, offset, episode.torques[:, index]))
+    for leg, foot in enumerate(robot.feet):
+        offset, touching = (2.2 * (2 * leg - 1), -0.5), episode.contacts[:, leg].astype(int)
+        callouts.append(
+            callout(f"Contact {foot}", episode.foot_positions[:, leg], offset, touching)
+        )
+    columns = iter(episode.observations.T)
+    readouts = {group: {name: next(columns) for name in names} for group, names in inputs.items()}
+    # A row holds the state after its step, so what answers its inputs is the next row's action.
+    answers = np.vstack([episode.clean_actions[1:], episode.clean_actions[-1:]])
+    readouts["Outputs"] = {
+        j.name.replace("_", " "): answers[:, i] for i, j in enumerate(robot.joints)
+    }
+    scene = asdict(build_scene([Entrant(episode)]))
+    parts = {"overlays": _overlays(episode), "callouts": callouts, "readouts": readouts}
+    return _encoded({"scene": scene, "plots": {}} | parts)
 
 
 def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Data]:

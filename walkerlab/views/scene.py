@@ -10,7 +10,8 @@ from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
 
 CLOSE_VIEW = 2.3  # the least height in view, in leg lengths
 GREATEST_GAP = 13.0  # leg lengths behind the leader at which a walker is left out of view
-POST_SPACING = 5
+POST_SPACING = 2.2  # leg lengths
+FOLLOW_SECONDS, LEVEL_SECONDS = 0.3, 0.8  # over which the camera is steadied
 PAINTS = {"sky": "#eaf3fa", "ground": "#a9bd9a", "ink": "#222a36", "alert": "#c23616"}
 
 
@@ -53,9 +54,10 @@ def build_scene(entrants: Sequence[Entrant]) -> Scene:
     ground = [np.array(polygon) for polygon in setup.ground]
     surface = ground[0][: ground[0][:, 0].argmax() + 1]
     start = round(episodes[0].poses[0, 0, 0], 1)
+    spacing = max(1, round(POST_SPACING * setup.robot.leg_length))
     posts = [
         (start + metres, float(np.interp(start + metres, *surface.T)), f"{metres} m")
-        for metres in range(0, int(surface[-1, 0] - start), POST_SPACING)
+        for metres in range(0, int(surface[-1, 0] - start), spacing)
     ]
     walkers = [_walker(entrant, frames) for entrant in entrants]
     camera = _camera(episodes, frames, surface)
@@ -87,17 +89,22 @@ def _paler(colour: str) -> str:
 
 def _camera(episodes: list[Episode], frames: int, surface: Array) -> Array:
     """Follows the leader, and widens to hold those still going that are not far behind."""
-    leg = episodes[0].setup.robot.leg_length
+    leg, dt = episodes[0].setup.robot.leg_length, episodes[0].setup.dt
     x = np.array([_held(episode.poses[:, 0, 0], frames) for episode in episodes])
     going = np.arange(frames) < np.array([[len(episode)] for episode in episodes])
     front = np.where(going, x, -np.inf).max(0)
     gaps = np.where(going & (front - x < GREATEST_GAP * leg), front - x, 0)
-    front, gap = _smoothed(front, 15), _smoothed(gaps.max(0), 41)
+    front, gap = _smoothed(front, FOLLOW_SECONDS / dt), _smoothed(gaps.max(0), LEVEL_SECONDS / dt)
     centre = front - gap / 2
-    level = _smoothed(np.interp(centre, *surface.T), 41)
-    height = np.full(frames, CLOSE_VIEW * leg)
-    return np.column_stack([centre + 0.15 * leg, level + 0.7 * leg, gap + height * 1.1, height])
+    level = _smoothed(np.interp(centre, *surface.T), LEVEL_SECONDS / dt)
+    # A long-bodied robot needs more room than its legs alone would ask for.
+    size = max(leg, np.ptp(np.array(episodes[0].setup.robot.parts[0].outline)[:, 0]))
+    height = np.full(frames, CLOSE_VIEW * size)
+    return np.column_stack([centre + 0.15 * leg, level + 0.7 * size, gap + height * 1.1, height])
 
 
-def _smoothed(values: Array, frames: int) -> Array:
-    return np.convolve(np.pad(values, frames // 2, "edge"), np.ones(frames) / frames, "valid")
+def _smoothed(values: Array, frames: float) -> Array:
+    half = int(frames) // 2
+    return np.convolve(np.pad(values, half, "edge"), np.ones(2 * half + 1), "valid") / (
+        2 * half + 1
+    )

@@ -11,13 +11,17 @@ from walkerlab.settings import ABOUT
 from walkerlab.studies import sources
 from walkerlab.studies.claims import CLAIMS, Above, Measures
 from walkerlab.studies.results import MEASURES, Result, measures_of, study_score
-from walkerlab.studies.statistics import FEWEST_SEEDS, chance_of_beating, mean_of
+from walkerlab.studies.statistics import FEWEST_SEEDS, Estimate, chance_of_beating, mean_of
 from walkerlab.studies.study import Source, Study
 from walkerlab.views.tables import shown
 
 Results = Mapping[str, Result]
 
 MANY_SEEDS = 10
+HOW_JUDGED = (
+    "A claim holds if each lead's 95% interval, in brackets, is above zero, and does not hold if "
+    "any is below. Otherwise it is inconclusive. The rules were fixed before any run."
+)
 
 
 def progress(study: Study, runs: Sequence[Run | None]) -> pd.DataFrame:
@@ -39,7 +43,7 @@ def tally(progress_table: pd.DataFrame) -> str:
 
 def summary(found: Results) -> pd.DataFrame:
     cheetahs = any(result.settings.task == "cheetah" for result in found.values())
-    names = ["score", "final", *(("speed", "on_back") if cheetahs else ("finished",))]
+    names = ["score", *(("speed", "on_back") if cheetahs else ("finished", "final"))]
     return pd.DataFrame(
         {"Setting": label, "Seeds": len(result.runs)}
         | {
@@ -47,6 +51,16 @@ def summary(found: Results) -> pd.DataFrame:
             for name in names
         }
         for label, result in found.items()
+    )
+
+
+def seeds(found: Results) -> pd.DataFrame:
+    """A row for each run, with every measure."""
+    return pd.DataFrame(
+        {"setting": label, "seed": run.settings.seed, "run": run.name, "status": run.status}
+        | {name: values[index] for name, values in result.measures.items()}
+        for label, result in found.items()
+        for index, run in enumerate(result.runs)
     )
 
 
@@ -84,11 +98,9 @@ def claims(source: Source, found: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Claim": f"{claim.name}. {claim.text}",
-            "The source": claim.reported,
-            "Ours: the lead, with its 95% interval": "\n".join(
-                _compared(comparison, measures) for comparison in claim.comparisons
-            ),
             "Verdict": claim.verdict(measures),
+            "The source": claim.reported,
+            "Ours": "\n".join(_compared(comparison, measures) for comparison in claim.comparisons),
         }
         for claim in CLAIMS[source]
     )
@@ -101,16 +113,14 @@ def _compared(comparison: Above, measures: Measures) -> str:
         if not isinstance(which, str):
             return f"a bar of {which:{pattern}}"
         values = measures.get(which, {}).get(comparison.measure, [])
-        return f"{which} at {mean_of(values)._replace(low=float('nan')).shown(pattern)}"
+        return f"{which} at {Estimate(mean_of(values).value).shown(pattern)}"
 
     gap = comparison.lead(measures).shown(f"+{pattern}")
-    return f"{label}: {side(comparison.first)} against {side(comparison.second)}, {gap}"
+    return f"{label}: {side(comparison.first)} against {side(comparison.second)}; lead {gap}"
 
 
-def cap_cost(found: Results) -> pd.DataFrame:
-    """The DDPG settings, with how often the cap cut their last training episodes short."""
-    labels = [sources.DDPG, sources.CAPPED_DDPG, sources.QUICK_DDPG]
-    ddpgs = {label: found[label] for label in labels if label in found}
+def cap_cost(ddpgs: Results) -> pd.DataFrame:
+    """The summary, with how often the cap cut the last training episodes short."""
     table = summary(ddpgs)
     table.insert(1, "Cap", [result.settings.episode_cap for result in ddpgs.values()])
     table["Last 100 cut by the cap"] = [

@@ -11,7 +11,9 @@ from walkerlab.gait.measures import MEASURES, measure_gait
 from walkerlab.presets import PAPER_NOISE_LEVELS, STATED_IN_PAPER
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, Settings
-from walkerlab.views.learning_charts import MEAN_WINDOW
+from walkerlab.studies.results import study_score
+from walkerlab.studies.statistics import mean_of
+from walkerlab.views.learning_charts import MEAN_WINDOW, group_label
 
 NOT_APPLICABLE = "–"
 
@@ -28,6 +30,7 @@ def overview(runs: Sequence[Run]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Run": run.name,
+            "Task": run.settings.task,
             "Algorithm": run.settings.algo.upper(),
             "Preset": run.settings.preset,
             "Noise": _noise(run.settings),
@@ -35,9 +38,16 @@ def overview(runs: Sequence[Run]) -> pd.DataFrame:
             "Status": "example" if run.is_example else run.status,
             "Steps": shown(run.checkpoint.counters.steps),
             "Started": f"{run.identity.created.astimezone():%Y-%m-%d %H:%M}",
+            "From": source_of(run),
+            "Notes": run.identity.notes,
         }
         for run in runs
     )
+
+
+def source_of(run: Run) -> str:
+    origin = run.identity.origin
+    return run.identity.author or (origin.file if origin else "")
 
 
 def _noise(settings: Settings) -> str:
@@ -50,11 +60,14 @@ def scores(runs: Sequence[Run]) -> pd.DataFrame:
     rows = []
     for run in runs:
         score, done = kept_score(run) if run.has_actor else None, run.counters
-        recent = run.log()["reward"].tail(MEAN_WINDOW)
+        terrains = ""
+        if not score and (score := study_score(run)):
+            terrains = f" on {len(score.returns)} terrains"
+        recent = run.episodes()["reward"].tail(MEAN_WINDOW)
         rows.append(
             {
                 "Run": run.name,
-                "Score": f"{score.mean:.1f} ± {score.std:.1f}" if score else "not scored",
+                "Score": f"{score.mean:.1f} ± {score.std:.1f}{terrains}" if score else "not scored",
                 "Outcomes": score.tally if score else NOT_APPLICABLE,
                 "Training, last 100": f"{recent.mean():.1f}" if len(recent) else NOT_APPLICABLE,
                 "Episodes": shown(done.episodes),
@@ -64,6 +77,33 @@ def scores(runs: Sequence[Run]) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def group_scores(groups: Sequence[Sequence[Run]]) -> pd.DataFrame:
+    """A row for each group of seeds, with 95% intervals."""
+    rows = []
+    for group in groups:
+        recent = [run.episodes()["reward"].tail(MEAN_WINDOW).mean() for run in group]
+        kept = [score.mean for run in group if run.has_actor and (score := kept_score(run))]
+        rows.append(
+            {
+                "Group": group_label(group),
+                "Score": mean_of(kept).shown() if len(kept) == len(group) else "not all scored",
+                "Training, last 100": mean_of(recent).shown(),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def settings_of(run: Run) -> pd.DataFrame:
+    rows = [(ABOUT[name].label, name, shown(value)) for name, value in run.settings.used().items()]
+    return pd.DataFrame(rows, columns=["Setting", "Name", "Value"])
+
+
+def spreadsheet(table: pd.DataFrame) -> bytes:
+    """CSV that a spreadsheet opens in any script, taking no text in it for a formula."""
+    safe = table.replace(r"^(\s*[=+\-@＝＋－＠])", r"'\1", regex=True)
+    return str(safe.to_csv(index=False)).encode("utf-8-sig")
 
 
 def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
@@ -77,6 +117,9 @@ def departures_from_paper(runs: Sequence[Run]) -> pd.DataFrame:
     """A row for each setting that the paper states and some run does not follow."""
     rows: dict[str, dict[str, str]] = {}
     for run in runs:
+        if run.settings.task != "walker":
+            rows.setdefault("Task", {})[run.name] = f"{run.settings.task} (not in the paper)"
+            continue
         if run.settings.algo not in STATED_IN_PAPER:
             rows.setdefault("Algorithm", {})[run.name] = f"{run.settings.algo} (not in the paper)"
         for name, stated in STATED_IN_PAPER.get(run.settings.algo, {}).items():

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-PREVIEW_HEIGHT, REPLAY_HEIGHT = 210, 200
+PREVIEW_HEIGHT, REPLAY_HEIGHT, SCHEMATIC_HEIGHT = 210, 200, 300
 
 
 @cache
@@ -28,5 +28,5 @@ def preview(json: str, caption: str) -> None:
     _component()(key="preview", data={"json": json, "caption": caption, "height": PREVIEW_HEIGHT})
 
 
-def replay(json: str, key: str) -> None:
-    _component()(key=key, data={"json": json, "caption": "", "height": REPLAY_HEIGHT})
+def replay(json: str, key: str, height: int = REPLAY_HEIGHT) -> None:
+    _component()(key=key, data={"json": json, "caption": "", "height": height})

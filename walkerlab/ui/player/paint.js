@@ -33,7 +33,7 @@ function write(pen, text, x, y, colour, align = "left") {
   pen.fillText(text, x, y);
 }
 
-function paintScene(canvas, { scene, overlays }, frame, shown, caption, font) {
+function paintScene(canvas, { scene, overlays, callouts }, frame, shown, caption, font) {
   const { pen, width, height } = begin(canvas, font);
   const { paints, walkers } = scene;
   const [x, y, viewWidth, viewHeight] = scene.camera[frame];
@@ -71,6 +71,15 @@ function paintScene(canvas, { scene, overlays }, frame, shown, caption, font) {
     if (across < -30 || across > width + 30) continue;
     line(pen, [[across, down], [across, down + 8]], paints.ink, 1.5);
     write(pen, label, across, down + 18, paints.ink, "center");
+  }
+  const pixels = ([across, up]) => [width / 2 + (across - x) * zoom, height / 2 - (up - y) * zoom];
+  for (const { label, points, offset, values } of callouts ?? []) {
+    const [from, side] = [points[frame], Math.sign(offset[0])];
+    const to = pixels([overlays.hull[frame][0] + offset[0], from[1] + offset[1]]);
+    line(pen, [pixels(from), to], paints.ink, 1, [3, 3]);
+    pen.font = `17px ${font}`;
+    const value = Number.isInteger(values[frame]) ? values[frame] : values[frame].toFixed(2);
+    write(pen, `${label}: ${value}`, to[0] + 6 * side, to[1], paints.ink, side > 0 ? "left" : "right");
   }
   walkers.forEach(({ label, colour }, row) => {
     if (!label) return;

@@ -39,18 +39,20 @@ class Player {
     Object.assign(this, { caption, ink: color, font: fontFamily });
     if (json !== this.json) {
       Object.assign(this, { json, data: JSON.parse(json) });
-      const { scene, plots, overlays, fall } = this.data;
+      const { scene, plots, overlays, fall, readouts } = this.data;
       this.frames = scene.camera.length;
       this.span = Math.round(WINDOW_SECONDS / scene.dt);
       // A preview walks on from where its forerunner was.
       if (plots || this.position >= this.frames) this.position = 0;
       this.root.querySelector(".scene").style.height = `${height}px`;
       this.root.querySelector(".full").hidden = !plots;
-      this.root.querySelector(".overlays").hidden = !overlays;
+      this.root.querySelector(".overlays").hidden = !overlays || !!readouts;
+      this.control("joints").hidden = this.root.querySelector(".hint").hidden = !!readouts;
       this.control("fall").hidden = fall == null;
       this.control("frame").max = this.frames - 1;
       this.control("joints").replaceChildren(...Object.keys(plots ?? {}).map((name) => new Option(name)));
-      if (plots) this.layOut();
+      if (readouts) this.layOutReadouts();
+      else if (plots) this.layOut();
     }
     this.paint();
   }
@@ -69,6 +71,25 @@ class Player {
       return canvas;
     });
     this.root.querySelector(".plots").replaceChildren(...this.panels);
+  }
+
+  layOutReadouts() {
+    const element = (tag, properties, ...children) => {
+      const made = Object.assign(document.createElement(tag), properties);
+      made.append(...children);
+      return made;
+    };
+    this.readouts = [];
+    const groups = Object.entries(this.data.readouts).map(([title, rows]) => {
+      const lines = Object.entries(rows).map(([label, values]) => {
+        const output = element("output", { ariaLive: "off" });
+        this.readouts.push([output, values]);
+        return element("label", {}, label, output);
+      });
+      return element("section", {}, element("b", {}, title), ...lines);
+    });
+    this.root.querySelector(".readouts").replaceChildren(...groups);
+    this.seek(this.frames >> 2); // in mid-stride, and still, so that the numbers can be read
   }
 
   play(playing) {
@@ -117,10 +138,18 @@ class Player {
   paint() {
     const { data, frame, font, ink, span } = this;
     const canvas = this.root.querySelector(".scene");
-    paintScene(canvas, data, frame, (name) => this.control(name).checked, this.caption, font);
+    const shown = (name) => (data.readouts ? name !== "trails" : this.control(name).checked);
+    paintScene(canvas, data, frame, shown, this.caption, font);
     canvas.dataset.cursor = frame;
     if (!data.plots) return;
     this.control("frame").value = frame;
+    if (data.readouts) {
+      for (const [output, values] of this.readouts) {
+        output.value = values[frame].toFixed(2);
+        output.style.setProperty("--value", Math.max(-1, Math.min(1, values[frame])));
+      }
+      return;
+    }
     this.first = frame - (frame % span);
     const view = { frame, first: this.first, span, dt: data.scene.dt, font, ink };
     this.plots.forEach((plot, index) => paintPlot(this.panels[index], plot, view));

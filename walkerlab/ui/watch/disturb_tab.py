@@ -9,7 +9,9 @@ from walkerlab.episode import Episode
 from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.scoring import robustness
 from walkerlab.runs.run import Run
+from walkerlab.tasks import get_task
 from walkerlab.ui import cached, player
+from walkerlab.ui.entrance import visitor
 from walkerlab.ui.layout import chart, figure_downloads
 from walkerlab.views.figure import spoken
 from walkerlab.views.gait_charts import robustness_curve
@@ -29,6 +31,9 @@ def show(standard: Episode, run: Run, actor: str | int) -> None:
 
 
 def _choose(episode: Episode) -> Disturbance:
+    def linked(name: str) -> dict[str, Any]:
+        return {"key": name, "bind": "query-params"}
+
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         kind: Any = st.segmented_control(
             "Experiment",
@@ -36,17 +41,18 @@ def _choose(episode: Episode) -> Disturbance:
             default="noise",
             required=True,
             format_func=lambda k: KINDS[k].label,
+            **linked("experiment"),
         )
         about = KINDS[kind]
-        most = float(about.strongest)
-        strength = st.slider(about.strength, 0.0, most, float(about.tried[2]), most / 100, "%g")
+        most, usual = float(about.strongest), float(about.tried[2])
+        strength = st.slider(about.strength, 0.0, most, usual, most / 100, "%g", **linked(kind))
         more: dict[str, Any] = {}
         if kind == "push":
-            more["at"] = st.slider("At second", 0.0, 15.0, 3.0, 0.1, "%.1f")
-            more["forward"] = st.toggle("From behind")
+            more["at"] = st.slider("At second", 0.0, 15.0, 3.0, 0.1, "%.1f", **linked("at"))
+            more["forward"] = st.toggle("From behind", **linked("behind"))
         if kind == "motor":
             joints = [joint.name for joint in episode.setup.robot.joints]
-            more["joint"] = st.selectbox("Motor", joints, 1, spoken, width=160)
+            more["joint"] = st.selectbox("Motor", joints, 1, spoken, width=160, **linked("joint"))
     return Disturbance(kind, strength, **more)
 
 
@@ -54,7 +60,8 @@ def _choose(episode: Episode) -> Disturbance:
 def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
     st.subheader("How much can it take?")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        terrains = st.number_input("Terrains at each strength", 1, 100, 10, width=200)
+        most = 100 if visitor().is_host else 10
+        terrains = st.number_input("Terrains at each strength", 1, most, 10, width=200)
         key = f"robustness-{run.actor_digest(actor)}-{replace(disturbance, strength=0)}-{terrains}"
         asked = st.button("Try five strengths", type="primary")
     if asked:
@@ -68,6 +75,7 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
         )
         bar.empty()
     if scores := st.session_state.get(key):
-        figure = robustness_curve(scores, disturbance.kind, colour_of(run))
-        chart(figure, "Share of courses finished at each strength")
+        has_course = get_task(run.settings.task).solved_score is not None
+        figure = robustness_curve(scores, disturbance.kind, colour_of(run), has_course)
+        chart(figure, "How it fares at each strength")
         figure_downloads(figure, f"robustness-{disturbance.kind}")

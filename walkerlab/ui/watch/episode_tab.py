@@ -52,10 +52,13 @@ def show(take: cached.Take, run: Run | None, actor: str | int) -> None:
 
 def torque_note(episode: Episode) -> str:
     repeat, dt = episode.setup.action_repeat, episode.setup.dt
+    held = f"Each action is held for {repeat * dt:.2f} s ({repeat} × {dt} s)."
+    if episode.has_direct_torques:
+        return f"An action sets its motor's torque directly. {held}"
     return (
         "An action sets a motor's direction and the most torque that it may use. Once the joint "
         "turns at the motor's top speed it needs less, and may even brake, so the applied torque "
-        f"differs. Each action is held for {repeat * dt:.2f} s ({repeat} × {dt} s)."
+        f"differs. {held}"
     )
 
 

@@ -10,7 +10,7 @@ from walkerlab.views.episode_charts import reward_so_far, reward_totals
 MEANINGS = {
     "progress": "Paid for distance moved forward.",
     "posture": "Charged as the hull tilts, and repaid as it levels.",
-    "effort": "Charged for each commanded torque limit.",
+    "effort": "Charged for the size of each action.",
     "fall": "Charged once, if the hull touches the ground.",
 }
 

@@ -20,6 +20,7 @@ Ghost = tuple[cached.Take, str, str | None]
 def show(take: cached.Take, run: Run | None, runs: Sequence[Run]) -> None:
     """Without a run, `take` came from a file, and walks with the runs' best actors."""
     seed = take.episode.setup.seed
+    runs = [other for other in runs if other.settings.task == take.episode.setup.task]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run is None:
             ghosts = [(take, "Opened file", RUN_COLOURS[-1]), *_of_runs(runs, seed, MOST - 1)]
@@ -39,10 +40,15 @@ def show(take: cached.Take, run: Run | None, runs: Sequence[Run]) -> None:
 
 def _wants_snapshots() -> bool:
     options = ["Runs", "This run's snapshots"]
-    return st.segmented_control("Compare", options, default="Runs", required=True) != "Runs"
+    chosen = st.segmented_control(
+        "Compare", options, default="Runs", required=True, key="ghosts-of", bind="query-params"
+    )
+    return chosen != "Runs"
 
 
 def _of_runs(runs: Sequence[Run], seed: int, most: int) -> list[Ghost]:
+    if not runs:
+        return []
     chosen = pickers.several(runs, runs[:2], f"beside-{runs[0].id}", most)
     colours = distinct([colour_of(run) for run in chosen])
     return [
@@ -56,7 +62,15 @@ def _of_snapshots(run: Run, seed: int) -> list[Ghost]:
     # Most of the change in a gait comes early.
     places = np.array([0.1, 0.25, 0.5, 1]) * (len(steps) - 1)
     spread = sorted({steps[round(place)] for place in places if steps})
-    chosen = st.multiselect("Snapshots", steps, spread, pickers.actor_label, max_selections=MOST)
+    chosen = st.multiselect(
+        "Snapshots",
+        steps,
+        spread,
+        pickers.actor_label,
+        f"snapshots-{run.id}",
+        max_selections=MOST,
+        bind="query-params",
+    )
     return [
         (cached.take(run, actor, seed), pickers.actor_label(actor), colour)
         for actor, colour in zip(sorted(chosen), RUN_COLOURS, strict=False)

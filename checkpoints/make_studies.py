@@ -1,0 +1,75 @@
+"""Run and ship the studies: `python checkpoints/make_studies.py [NAME ...] [--runs-dir DIR]`.
+
+Runs that are already finished in the runs folder are reused, so it can be stopped and run again.
+"""
+
+import argparse
+import io
+import math
+import shutil
+
+import walkerlab
+from walkerlab.lessons.exercises import EXERCISES
+from walkerlab.paths import SHIPPED_STUDIES
+from walkerlab.runs import records
+from walkerlab.runs.files import encoded
+from walkerlab.runs.portable import portable_files, write_copy
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
+from walkerlab.studies import sources
+from walkerlab.studies.conduct import StudyClaim
+from walkerlab.studies.shelf import Shelved
+
+PROGRESS_ROWS = 300
+STUDIES = {
+    "paper": sources.source_study("paper", "reduced"),
+    "cheetah": sources.source_study("cheetah", "classroom"),
+} | {e.sweep.name: e.sweep.shipped() for e in EXERCISES.values() if e.sweep}
+
+
+def ship_study(name: str, store: Store) -> None:
+    claim = StudyClaim(store, STUDIES[name])
+    claim.conduct()
+    study = claim.shelved.study
+    assert not study.problems, study.problems
+    shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
+    runs = claim.shelved.runs(store.runs())
+    for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
+        # Not the name that a user's rerun will want.
+        ship_run(run, name, f"shipped-{slot.name}", index)
+    Shelved(SHIPPED_STUDIES / name, study).save()
+
+
+def ship_true_network(store: Store) -> None:
+    own = [run for run in store.runs() if run.has_ended and not run.is_example]
+    run = next((run for run in own if run.settings == sources.TRUE_NETWORK), None)
+    run = Run.open((run or walkerlab.train(sources.TRUE_NETWORK, runs_dir=store.folder)).path)
+    run.checkpoint.latest_actor = None
+    for evaluation in run.checkpoint.evaluations:
+        evaluation.actor = None
+    shutil.rmtree(SHIPPED_STUDIES / sources.TRUE_NETWORK_NAME, ignore_errors=True)
+    ship_run(run, sources.TRUE_NETWORK_NAME, sources.TRUE_NETWORK_NAME, 0)
+
+
+def ship_run(run: Run, folder: str, name: str, colour: int) -> None:
+    """With its best and latest actors, and a thinned progress log."""
+    files = portable_files(run, snapshots=False)
+    header, *rows = io.BytesIO(files["progress.csv"]).readlines()
+    files["progress.csv"] = b"".join([header, *rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]])
+    checkpoint = records.Checkpoint.model_validate_json(files[records.CHECKPOINT_FILE])
+    checkpoint.log_bytes["progress"] = len(files["progress.csv"])
+    files[records.CHECKPOINT_FILE] = encoded(checkpoint)
+    identity = run.identity.model_copy(update={"name": name, "colour": colour})
+    write_copy(files, SHIPPED_STUDIES / folder / f"{colour + 1:02}", identity)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=[*STUDIES, sources.TRUE_NETWORK_NAME])
+    parser.add_argument("--runs-dir")
+    options = parser.parse_args()
+    for name in options.names:
+        if name == sources.TRUE_NETWORK_NAME:
+            ship_true_network(Store(options.runs_dir))
+        else:
+            ship_study(name, Store(options.runs_dir))

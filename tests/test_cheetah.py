@@ -1,0 +1,83 @@
+import io
+from contextlib import closing
+
+import gymnasium
+import mujoco
+import numpy as np
+import pytest
+from PIL import Image
+
+import walkerlab
+from walkerlab.evaluation.scoring import score
+from walkerlab.runs.store import Store
+from walkerlab.tasks import get_task
+from walkerlab.tasks.pool import Pool
+from walkerlab.views import pictures
+
+CHEETAH = get_task("cheetah")
+
+
+@pytest.fixture(scope="module")
+def policy():
+    return Store().find("shipped-cheetah-all-three-seed1").policy()
+
+
+@pytest.fixture(scope="module")
+def episode(policy):
+    return walkerlab.record(policy, "cheetah", 4, max_steps=200)
+
+
+def test_the_record_equals_an_independent_roll_out_in_mujoco(policy, episode):
+    env = gymnasium.make("HalfCheetah-v5")
+    (observation, _), sim = env.reset(seed=4), env.unwrapped
+    for step in range(len(episode)):
+        action = policy(observation)
+        observation, reward, _, _, info = env.step(action)
+        assert episode.rewards[step] == reward
+        parts = [info["reward_forward"], 0, info["reward_ctrl"], 0]
+        np.testing.assert_allclose(episode.reward_parts[step], parts, atol=1e-6)
+        np.testing.assert_array_equal(episode.angles[step], observation[2:8])
+        np.testing.assert_allclose(episode.torques[step], action * [120, 90, 60, 120, 60, 30], 1e-6)
+    mujoco.mj_forward(sim.model, sim.data)
+    np.testing.assert_allclose(episode.poses[-1, :, :2], sim.data.geom_xpos[1:, [0, 2]])
+    assert episode.to_frame().columns[2] == "torque_thigh_back" and episode.has_direct_torques
+
+
+def test_a_foot_is_in_contact_only_on_the_ground(episode):
+    heights = episode.foot_positions[..., 1]
+    assert episode.contacts.any(0).all() and not episode.contacts[heights > 0.25].any()
+    assert episode.contacts[heights < 0.04].all()
+
+
+def test_it_is_drawn_and_saved_without_opengl_or_litter(episode, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(mujoco, "MjrContext", None)
+    short = walkerlab.record(lambda _: np.ones(6), "cheetah", max_steps=12)
+    assert Image.open(io.BytesIO(pictures.clip(short))).n_frames == 12
+    assert walkerlab.Episode.from_bytes(episode.to_bytes()).total_reward == episode.total_reward
+    assert not list(tmp_path.iterdir())
+
+
+def test_on_its_back_means_past_a_right_angle_however_many_turns():
+    observations = np.zeros((5, 17))
+    observations[:, 1] = [0.3, 1.7, -3.1, 2 * np.pi, 3 * np.pi]
+    assert CHEETAH.on_back(observations).tolist() == [False, True, True, False, True]
+
+
+@pytest.mark.parametrize(("kind", "strength"), [("push", 300), ("grip", 0.9)])
+def test_a_disturbance_slows_it(policy, episode, kind, strength):
+    disturbed = walkerlab.record(
+        policy, "cheetah", 4, walkerlab.Disturbance(kind, strength), max_steps=70
+    )
+    assert disturbed.poses[-1, 0, 0] < episode.poses[69, 0, 0] - 0.2
+
+
+@pytest.mark.parametrize("name", ["walker-ppo", "shipped-cheetah-all-three-seed1"])
+def test_a_policy_scores_alike_in_envpool_and_gymnasium(name, store):
+    run = store.find(name)
+    policy, task, returns = run.policy(), get_task(run.settings.task), np.zeros(5)
+    with closing(Pool(task, range(5), policy.action_repeat, task.max_steps)) as pool:
+        for robots, held in pool.play_once(policy):
+            returns[robots] += held.rewards.sum(0)
+    theirs = score(policy, run.settings.task, 5).returns
+    assert np.median(returns) == pytest.approx(np.median(theirs), rel=0.1)

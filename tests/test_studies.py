@@ -1,0 +1,117 @@
+import os
+import signal
+import threading
+from contextlib import closing
+
+import pytest
+from conftest import own_runs, tiny, wait_for
+from distributed import Client, LocalCluster
+
+import walkerlab
+from walkerlab import LabError
+from walkerlab.cli import main
+from walkerlab.paths import HOME
+from walkerlab.runs.store import Store
+from walkerlab.studies.conduct import StudyClaim, lacking_runs
+from walkerlab.studies.executors import Processes
+from walkerlab.studies.results import results
+from walkerlab.studies.shelf import place_of, scan_studies
+from walkerlab.studies.sweep import as_toml, sweep
+from walkerlab.views import study_tables
+
+BASE = {name: value for name, value in tiny().used().items() if name not in ("seed", "noise_std")}
+
+
+def digests(study, store):
+    return [run.actor_digest("latest") for run in place_of(store, study).runs(store.runs())]
+
+
+def test_a_study_reuses_runs_outlives_a_failure_and_reports(store, tmp_path, capsys):
+    earlier = walkerlab.train(tiny(seed=1, noise_std=0.2), "earlier")
+    longer = walkerlab.resume(walkerlab.train(tiny(seed=1, noise_std=0.3), "longer"), steps=100)
+    broken = store.create(tiny(seed=1, noise_std=0.4), "broken")
+    with closing(broken):
+        broken.mark("stopped", state="dead")
+    file = tmp_path / "noise.toml"
+    file.write_text(as_toml("noise", [1], BASE, {"noise_std": [0.2, 0.3, 0.4]}))
+    assert main(["study", str(file), "--workers", "1"]) == 1
+    out, errors = capsys.readouterr()
+    assert "Too few seeds" in out and "0.4-seed1 failed" in errors
+    shelved = scan_studies(store)[0][0]
+    reused, made, failed = shelved.runs(store.runs())
+    assert reused.id == earlier.id and reused.counters == earlier.counters
+    assert made.id != longer.id and made.status == "finished" and failed.status == "failed"
+    assert list(results(shelved.study, [reused, made, failed])) == [
+        "noise_std 0.2",
+        "noise_std 0.3",
+    ]
+    assert len(own_runs(store)) == 4
+
+
+def test_a_stopped_study_saves_its_runs_and_goes_on_with_them(store):
+    study, stop = sweep("long", BASE | {"steps": 40_000}, {}, [1]), threading.Event()
+    claim = StudyClaim(store, study)
+    with pytest.raises(LabError, match="already queued or running"):
+        StudyClaim(store, study)
+    thread = threading.Thread(target=claim.conduct, args=[stop])
+    thread.start()
+    wait_for(lambda: any(run.counters.steps for run in own_runs(store)))
+    stop.set()
+    thread.join()
+    (run,) = own_runs(store)
+    assert run.status == "stopped" and not claim.shelved.is_active
+    StudyClaim(store, study).conduct()
+    (same,) = own_runs(store)
+    assert (same.id, same.status) == (run.id, "finished") and not lacking_runs(study, [same])
+
+
+def test_a_process_that_dies_costs_only_its_own_task():
+    with Processes(1) as executor:
+        crash, after = executor.submit(os._exit, 1), executor.submit(abs, -3)
+        assert after.result() == 3
+        assert "process died" in str(crash.exception())
+
+
+def is_training():
+    import sys
+
+    frames = sys._current_frames().values()
+    return any(frame.f_globals["__name__"].startswith("walkerlab.agents") for frame in frames)
+
+
+def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tmp_path):
+    base = {name: BASE[name] for name in ("envs", "batch_size", "evaluations", "actor_width")}
+    study = sweep("far", base | {"steps": 8000}, {"algo": ["ppo", "td3"]}, [1])
+    StudyClaim(store, study).conduct()
+    remote = Store(tmp_path / "remote")
+    workers = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(dashboard_address=None, **workers) as cluster, Client(cluster) as client:
+        claim = StudyClaim(remote, study)
+        thread = threading.Thread(
+            target=claim.conduct, kwargs={"scheduler": cluster.scheduler_address}
+        )
+        thread.start()
+        victim = wait_for(lambda: [w for w, busy in client.run(is_training).items() if busy])[0]
+        os.kill(client.run(os.getpid)[victim], signal.SIGKILL)
+        thread.join()
+        assert victim not in client.nthreads()
+    assert not study.problems and digests(study, remote) == digests(study, store)
+    assert not any(run.can_resume for run in own_runs(remote))
+
+
+def test_the_shipped_studies_are_whole_and_the_docs_give_their_verdicts(store):
+    page = (HOME / "docs" / "results.md").read_text("utf-8")
+    shipped = {shelved.study.name: shelved for shelved in scan_studies(store)[0]}
+    assert {"paper", "cheetah", "noise", "seeds", "gait"} <= shipped.keys()
+    for shelved in shipped.values():
+        study, runs = shelved.study, shelved.runs(store.runs())
+        assert not lacking_runs(study, runs) and not any(run.checkpoint.replay for run in runs)
+        if study.source:
+            for claim in study_tables.claims(study.source, results(study, runs)).itertuples():
+                assert f"| {claim.Claim} | **{claim.Verdict}** |" in page
+    size = sum(
+        f.stat().st_size
+        for d in ("examples", "studies")
+        for f in (HOME / "checkpoints" / d).rglob("*")
+    )
+    assert size < 40e6

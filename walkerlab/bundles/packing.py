@@ -1,0 +1,57 @@
+"""Exporting a run or a study."""
+
+import io
+import zipfile
+
+from walkerlab.bundles import layout
+from walkerlab.bundles.report import run_report, study_report
+from walkerlab.errors import LabError
+from walkerlab.runs.files import encoded
+from walkerlab.runs.portable import Files, portable_files
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
+from walkerlab.studies.results import results
+from walkerlab.studies.shelf import STUDY_FILE, Shelved
+
+SNAPSHOTS_MB = 20  # a run whose actors come to more travels with only its best and its latest
+
+
+def pack_run(run: Run) -> bytes:
+    run = Run.open(run.path)
+    files = portable_files(run)
+    if _size(files) > SNAPSHOTS_MB * layout.MB:
+        files = portable_files(run, snapshots=False)
+    return _zipped(
+        layout.Manifest(made_by="walkerlab", kind="run", runs=1), [files], run_report(run)
+    )
+
+
+def pack_study(shelved: Shelved, store: Store) -> bytes:
+    """With the runs that have a result so far."""
+    found = results(shelved.study, shelved.runs(store.runs()))
+    if not found:
+        raise LabError(f"The study {shelved.study.title} has no finished run to export yet.")
+    runs = [portable_files(run, snapshots=False) for group in found.values() for run in group.runs]
+    manifest = layout.Manifest(made_by="walkerlab", kind="study", runs=len(runs))
+    record = shelved.study.model_copy(update={"problems": []})
+    return _zipped(manifest, runs, {STUDY_FILE: encoded(record)} | study_report(record, found))
+
+
+def _size(files: Files) -> int:
+    return sum(map(len, files.values()))
+
+
+def _zipped(manifest: layout.Manifest, runs: list[Files], beside: Files) -> bytes:
+    files = {layout.MANIFEST_FILE: encoded(manifest)} | beside
+    for index, run in enumerate(runs):
+        files |= {layout.run_folder(index) + name: data for name, data in run.items()}
+    if _size(files) > layout.MAX_MB * layout.MB:
+        raise LabError(
+            f"This comes to {_size(files) / layout.MB:.0f} MB, and a bundle may hold "
+            f"{layout.MAX_MB} MB. Copy the run folders instead."
+        )
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, data in files.items():
+            zipped.writestr(name, data)
+    return archive.getvalue()

@@ -1,0 +1,103 @@
+"""The part of a bundle that is for people: figures, tables, and a report that opens offline."""
+
+import base64
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from walkerlab.bundles.layout import REPORT_FILE
+from walkerlab.episode import Episode
+from walkerlab.evaluation.rollout import record
+from walkerlab.runs.names import slug
+from walkerlab.runs.portable import Files
+from walkerlab.runs.run import Run
+from walkerlab.studies import sources
+from walkerlab.studies.study import Study
+from walkerlab.views import files, pictures, study_charts, study_tables, tables
+from walkerlab.views.learning_charts import HOW_TO_READ, HOW_TO_READ_SEEDS
+from walkerlab.views.study_tables import Results
+
+TEMPLATE = Path(__file__).with_name("report.html.jinja")
+MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".gif": "image/gif"}
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str = ""
+    table: pd.DataFrame | None = None
+    pictures: dict[str, str] = field(default_factory=dict)  # each file's caption
+
+
+def run_report(run: Run) -> Files:
+    episode = record(run.policy(), run.settings.task, 0)
+    scores = tables.scores([run])
+    made = files.run_files(run, episode) | {
+        "settings.csv": tables.spreadsheet(tables.settings_of(run))
+    }
+    gait = tables.gaits({"Terrain 0": episode}).rename_axis("Measure").reset_index()
+    versions = ", ".join(f"{name} {number}" for name, number in run.identity.versions.items())
+    sections = [
+        Section("The best actor on terrain 0", _outcome(episode), None, {files.GIF: ""}),
+        Section("Figure 2. Training", HOW_TO_READ, scores, {f"{files.FIGURE_2}.svg": ""}),
+        *_episode_sections(),
+        Section("Gait", table=gait),
+        Section("Settings", f"Trained with {versions}.", tables.settings_of(run)),
+    ]
+    about = [run.identity.author, run.identity.notes]
+    return made | {REPORT_FILE: _rendered(run.name, about, sections, made)}
+
+
+def study_report(study: Study, found: Results) -> Files:
+    shown = study_charts.leaders(found)
+    colours = study_charts.colours_of(study, shown)
+    figures = study_charts.score_figures(study, found)
+    if study.source == "paper":
+        figures |= study_charts.paper_figures(found, colours)
+    figures["Learning curves"] = study_charts.curves(shown, colours, study_charts.usual_axis(found))
+    stems = {title: slug(title).lower().replace(".", "") for title in figures}
+    made = files.figure_files({stems[title]: figure for title, figure in figures.items()})
+    made["results.csv"] = tables.spreadsheet(study_tables.seeds(found))
+    episodes = {
+        label: record(result.median_run.policy(), result.settings.task, 0)
+        for label, result in shown.items()
+    }
+    clips = {f"gait-{n}-{slug(label).lower()}.gif": label for n, label in enumerate(episodes, 1)}
+    made |= {name: pictures.clip(episodes[label]) for name, label in clips.items()}
+    sections = [
+        Section("Results", " ".join(study_tables.cautions(found)), study_tables.summary(found)),
+        Section("Figures", HOW_TO_READ_SEEDS, None, {f"{stems[t]}.svg": t for t in figures}),
+        Section("Which setting wins", table=study_tables.chances(shown)),
+        Section("Gaits", "Each setting's median seed, on terrain 0.", None, clips),
+    ]
+    if study.source:
+        verdicts = study_tables.claims(study.source, found)
+        sections.insert(0, Section("Claims", study_tables.HOW_JUDGED, verdicts))
+    if study.source == "paper" and sources.MIDDLE in episodes:
+        made |= files.episode_files(episodes[sources.MIDDLE])
+        sections += _episode_sections(f"The median seed of {sources.MIDDLE}.")
+    return made | {REPORT_FILE: _rendered(study.title, study_tables.shrunk(study), sections, made)}
+
+
+def _outcome(episode: Episode) -> str:
+    return f"Reward {episode.total_reward:.1f}: {episode.outcome} after {episode.duration:g} s."
+
+
+def _episode_sections(text: str = "") -> list[Section]:
+    traces = {f"{stem}.svg": "" for stem in files.FIGURE_4.values()}
+    return [
+        Section("Figure 3. Frame by frame", text, pictures={files.FIGURE_3: ""}),
+        Section("Figure 4. Motor torques and joint angles", text, pictures=traces),
+    ]
+
+
+def _rendered(title: str, about: list[str], sections: list[Section], made: Files) -> bytes:
+    def inline(name: str) -> str:
+        return (
+            f"data:{MEDIA_TYPES[Path(name).suffix]};base64,{base64.b64encode(made[name]).decode()}"
+        )
+
+    template = jinja2.Template(TEMPLATE.read_text("utf-8"), autoescape=True, trim_blocks=True)
+    return template.render(title=title, about=about, sections=sections, inline=inline).encode()

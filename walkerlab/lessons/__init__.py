@@ -1,0 +1,1 @@
+"""What the Learn page teaches from: the exercises, and the algorithms' own source."""

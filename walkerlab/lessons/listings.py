@@ -1,0 +1,46 @@
+"""Pseudocode and code, read from the agents' source so that they cannot go stale."""
+
+import ast
+import textwrap
+from pathlib import Path
+
+AGENTS = Path(__file__).parent.parent / "agents"
+
+_SHARED = ["off_policy.critic_loss", "off_policy.td_target"]
+_DETERMINISTIC = ["td3.update", *_SHARED, "td3.next_value", "td3.actor_loss", "td3.explore"]
+
+# Each algorithm's functions as file.name, the update first. Its file opens with the pseudocode.
+FUNCTIONS = {
+    "ppo": [
+        *("ppo.update", "ppo.actor_loss", "ppo.clipped_objective", "ppo.critic_loss"),
+        *("ppo.gae", "ppo.act"),
+    ],
+    "ddpg": _DETERMINISTIC,
+    "td3": _DETERMINISTIC,
+    "sac": ["sac.update", *_SHARED, "sac.next_value", "sac.actor_loss", "sac.temperature_loss"],
+}
+
+
+def pseudocode(algo: str) -> tuple[str, str]:
+    """The algorithm in a sentence, and in a few lines."""
+    source = _source(FUNCTIONS[algo][0].partition(".")[0])
+    summary, _, steps = str(ast.get_docstring(ast.parse(source))).partition("\n\n")
+    if algo == "ddpg":
+        steps = "\n".join(line.partition("TD3:")[0].rstrip() for line in steps.splitlines())
+    return summary, steps
+
+
+def code(algo: str) -> str:
+    return "\n\n".join(_function(*place.split(".")) for place in FUNCTIONS[algo])
+
+
+def _function(file: str, name: str) -> str:
+    source = _source(file)
+    functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
+    node = next(node for node in functions if node.name == name)
+    return textwrap.dedent(str(ast.get_source_segment(source, node, padded=True)))
+
+
+def _source(file: str) -> str:
+    # Read and not imported, which would load torch just to show text.
+    return (AGENTS / f"{file}.py").read_text("utf-8")

@@ -1,0 +1,52 @@
+"""How much memory a run will take."""
+
+import psutil
+
+from walkerlab.errors import SettingsError
+from walkerlab.settings import Settings
+from walkerlab.tasks import get_task
+
+GB = 2**30
+LIBRARIES = 0.4 * GB
+PER_ROBOT = 300_000
+USABLE_SHARE = 0.75  # of the machine's memory; the system and a browser need the rest
+COPIES_OF_A_WEIGHT = 14  # itself, its gradient, Adam's two and its target, and all again to save
+
+
+def memory_needs(s: Settings) -> dict[str, float]:
+    """Bytes at the peak, by the settings that decide them."""
+    task = get_task(s.task)
+    critics = 2 if s.twin_critics or s.algo == "sac" else 1
+    shapes = [(s.actor_layers, s.actor_width), *[(s.critic_layers, s.critic_width)] * critics]
+    weights = sum(
+        (task.observation_size + (layers - 1) * width) * width for layers, width in shapes
+    )
+    units = sum((layers + 2) * width for layers, width in shapes)
+    row = 2 * task.observation_size + task.action_size + 2
+    numbers = {
+        "the networks' layers and widths": COPIES_OF_A_WEIGHT * weights,
+        "batch_size and the networks' widths": 2 * s.batch_size * units,
+    }
+    if s.algo == "ppo":  # which passes a whole roll-out through a network at once
+        held = 3 * max(s.actor_width, s.critic_width) + (4 + s.action_repeat) * row
+        numbers["envs × rollout_steps and the networks' widths"] = s.envs * s.rollout_steps * held
+    else:
+        numbers["replay_size"] = s.replay_size * row
+    return {cause: 4.0 * count for cause, count in numbers.items()} | {"envs": s.envs * PER_ROBOT}
+
+
+def memory_needed(settings: Settings) -> float:
+    return LIBRARIES + sum(memory_needs(settings).values())
+
+
+def usable_memory() -> float:
+    return float(USABLE_SHARE * psutil.virtual_memory().total)
+
+
+def refuse_beyond(settings: Settings, limit: float, whose: str) -> None:
+    if (needed := memory_needed(settings)) > limit:
+        needs = memory_needs(settings)
+        raise SettingsError(
+            f"These settings need about {needed / GB:.1f} GB of memory, and {whose} "
+            f"{limit / GB:.1f} GB. Most goes to {max(needs, key=needs.__getitem__)}."
+        )

@@ -1,0 +1,40 @@
+"""The class's policies, scored here on the same terrains."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from walkerlab.bundles import leaderboard
+from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
+from walkerlab.settings import choices
+from walkerlab.ui.entrance import is_shared, visitor
+from walkerlab.ui.layout import download, plain
+from walkerlab.views.tables import spreadsheet
+
+
+def show(every_run: Sequence[Run]) -> None:
+    store = Store()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        task = st.selectbox("Task", choices("task"), key="board", bind="query-params", width=180)
+        everyone = st.toggle("Runs trained here too", is_shared(), "all", bind="query-params")
+    st.caption(
+        f"Each run's best actor walks the same {leaderboard.TERRAINS} terrains on this machine. "
+        "Any score that came with a run is ignored."
+    )
+    if not (runs := leaderboard.entrants(every_run, task, imported_only=not everyone)):
+        st.info("Import the class's bundles, and they will be ranked here.")
+        return
+    if lacking := leaderboard.unscored(runs, store):
+        label, may = f"Score the {len(lacking)} not yet ranked", visitor().is_host
+        if st.button(
+            label, type="primary", disabled=not may, help=None if may else "Ask the host."
+        ):
+            bar = st.progress(0.0, "Walking the terrains")
+            problems = leaderboard.rescore(lacking, store, bar.progress)
+            if not problems:
+                st.rerun()
+            st.error("  \n".join(map(plain, problems)))
+    if len(table := leaderboard.ranking(runs, store)):
+        st.dataframe(table, hide_index=True, height="content")
+        download("CSV", spreadsheet(table), "leaderboard.csv")

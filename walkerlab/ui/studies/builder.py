@@ -1,0 +1,71 @@
+"""Making a sweep from widgets, or from a study file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from walkerlab.presets import PAPER_NOISE_LEVELS
+from walkerlab.runs.names import MAX_NAME_LENGTH, slug
+from walkerlab.runs.run import Run
+from walkerlab.settings import ABOUT, Settings, allowed, choices, value_type
+from walkerlab.studies.study import MAX_RUNS
+from walkerlab.studies.sweep import as_toml, parse_sweep, typed
+from walkerlab.ui import launch
+from walkerlab.ui.layout import download, errors_shown, plain
+from walkerlab.ui.settings_form import widget
+
+SETTINGS = [name for name in ABOUT if name != "seed"]
+OF_THE_PRESET = ("task", "algo", "preset")
+
+
+def show(every_run: Sequence[Run]) -> None:
+    form, outcome = st.columns([3, 2], gap="large")
+    with form:
+        name, data = _from_widgets()
+        if file := st.file_uploader("Or open a study file", max_upload_size=1):
+            name, data = file.name, file.getvalue()
+    with outcome, errors_shown():
+        study = parse_sweep(data, name)
+        st.markdown(
+            f"**{plain(study.name)}**: {len(study.groups)} settings × "
+            f"{len(study.groups[0].seeds)} seeds. Runs that you already have are reused."
+        )
+        launch.study_button("Start", study, every_run)
+        st.code(data.decode("utf-8-sig"), "toml", wrap_lines=True)
+        download("Study file", data, f"{slug(study.name)}.toml")
+
+
+def _from_widgets() -> tuple[str, bytes]:
+    varied = st.multiselect("Vary", SETTINGS, ["noise_std"], key="vary", bind="query-params")
+    vary = {name: _values(name) for name in varied}
+    with st.container(horizontal=True):
+        count = st.number_input("Seeds", 1, MAX_RUNS, 3, key="seeds", bind="query-params")
+        first = st.number_input("First seed", 0, 10**9, 1, key="first-seed", bind="query-params")
+        name = st.text_input("Name", "sweep", MAX_NAME_LENGTH, "sweep-name", bind="query-params")
+    usual = ["algo", "steps", "noise_schedule"]
+    held = st.multiselect("Set for every run", SETTINGS, usual, key="hold", bind="query-params")
+    base: dict[str, Any] = {}
+    with st.grid(3, min_column_width=160):
+        for setting in sorted(set(held) - set(varied), key=SETTINGS.index):
+            preset = Settings(**{key: base[key] for key in OF_THE_PRESET if key in base})
+            # Noise that is held still is the fair test of its size, so that is offered first.
+            preset = preset.model_copy(update={"noise_schedule": "fixed"})
+            base[setting] = widget(preset, setting, f"hold-{setting}")
+    return "The study", as_toml(name, range(first, first + count), base, vary).encode()
+
+
+def _values(name: str) -> list[Any]:
+    usual: Any = choices(name) or (getattr(Settings(), name) or "",)
+    if name == "noise_std":
+        usual = PAPER_NOISE_LEVELS
+    elif value_type(name) is bool:
+        usual = ("false", "true")
+    text = st.text_input(
+        f"{ABOUT[name].label}: its values, with commas between",
+        ", ".join(map(str, usual)),
+        key=f"vary-{name}",
+        bind="query-params",
+        help=f"{ABOUT[name].help} Each is {allowed(name)}.",
+    )
+    return [typed(value) for value in text.split(",") if value.strip()]

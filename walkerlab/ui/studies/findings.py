@@ -1,0 +1,132 @@
+"""What a study found."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from walkerlab.runs.names import slug
+from walkerlab.runs.run import Run
+from walkerlab.studies import sources
+from walkerlab.studies.study import Study
+from walkerlab.ui import cached, pickers
+from walkerlab.ui.layout import chart, download, figure_downloads, plain, tabs
+from walkerlab.ui.studies import paper_tabs
+from walkerlab.views import study_charts, study_tables, tables
+from walkerlab.views.figure import Figure
+from walkerlab.views.learning_charts import AXES, HOW_TO_READ_SEEDS
+from walkerlab.views.palette import RUN_COLOURS
+from walkerlab.views.pictures import CLIP_SECONDS
+from walkerlab.views.study_tables import Results
+
+BADGES = {"holds": "green", "does not hold": "red", "inconclusive": "gray"}
+
+
+def show(
+    study: Study, found: Results, runs: Sequence[Run | None], every_run: Sequence[Run]
+) -> None:
+    views: dict[str, Any] = {"Claims": partial(_claims, study, found)} if study.source else {}
+    views["Scores"] = partial(_scores, study, found)
+    views["Curves"] = partial(_curves, study, found)
+    views["Gaits"] = partial(_gaits, found)
+    if study.source == "paper":
+        views["Curves"] = partial(_paper_curves, study, found)
+        if sources.MIDDLE in found:
+            views["Figures 3 and 4"] = partial(paper_tabs.test_episode, found[sources.MIDDLE])
+        views["The 500-step cap"] = partial(paper_tabs.cap, study, found)
+        views["The 4 × 1024 network"] = partial(paper_tabs.true_network, every_run)
+    views["Runs"] = partial(_runs, study, found, runs)
+    tabs(views, key=f"{study.source or 'sweep'}-view")
+    if lines := study_tables.shrunk(study):
+        st.caption(f"**What the {study.scale} scale changes.** " + plain(" ".join(lines)))
+
+
+def progress_table(study: Study, runs: Sequence[Run | None], height: Any = "auto") -> None:
+    bars = {"Progress": st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent")}
+    table = study_tables.progress(study, runs)
+    st.dataframe(table, hide_index=True, column_config=bars, height=height)
+
+
+def _claims(study: Study, found: Results) -> None:
+    assert study.source
+    table = study_tables.claims(study.source, found)
+    table["Claim"] = [f"**{claim}**" for claim in table["Claim"]]
+    table["Verdict"] = [f":{BADGES[word]}-badge[{word}]" for word in table["Verdict"]]
+    table["Ours"] = table["Ours"].str.replace("\n", "  \n")
+    st.table(table, border="horizontal", hide_index=True)
+    st.caption(study_tables.HOW_JUDGED)
+
+
+def _scores(study: Study, found: Results) -> None:
+    figures = study_charts.score_figures(study, found)
+    _figures(figures, columns=2 if len(found) <= len(RUN_COLOURS) else 1)
+    notes = " ".join(study_tables.cautions(found))
+    st.caption(f"A ring for each seed; a bar for their mean, in its interval. {notes}")
+    st.dataframe(study_tables.summary(found), hide_index=True)
+    if len(found) > 1:
+        st.subheader("Which setting wins")
+        st.dataframe(study_tables.chances(study_charts.leaders(found)), hide_index=True)
+
+
+def _curves(study: Study, found: Results) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shown = _few(found)
+        axis = st.segmented_control(
+            "Against",
+            AXES,
+            default=study_charts.usual_axis(found),
+            required=True,
+            format_func=str.capitalize,
+        )
+    if shown:
+        colours = study_charts.colours_of(study, shown)
+        _figures({"Learning curves": study_charts.curves(shown, colours, axis)})
+        st.caption(" ".join([HOW_TO_READ_SEEDS, *study_tables.cautions(shown)]))
+
+
+def _paper_curves(study: Study, found: Results) -> None:
+    _figures(study_charts.paper_figures(found, study_charts.colours_of(study, found)), columns=2)
+    st.caption(
+        "Dash-dot: the mean across seeds, in its 95% interval. Faint: each episode of the median "
+        "seed. Episodes are numbered by their start. " + " ".join(study_tables.cautions(found))
+    )
+
+
+def _gaits(found: Results) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        shown, terrain = _few(found), pickers.terrain()
+    st.caption(f"The first {CLIP_SECONDS} s of each setting's median seed.")
+    grid, episodes = st.grid(3, min_column_width=300), {}
+    for label, result in shown.items():
+        take = cached.take(result.median_run, "best", terrain)
+        episodes[label] = take.episode
+        with grid.cell(), st.container(gap="xsmall"):
+            st.markdown(f"**{plain(label)}** · reward {take.episode.total_reward:.0f}")
+            st.image(cached.clip(take), width="stretch", alt=f"The gait of {label}")
+    st.dataframe(tables.gaits(episodes), height="content")
+
+
+def _runs(study: Study, found: Results, runs: Sequence[Run | None]) -> None:
+    progress_table(study, runs)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Open them in Compare", icon=":material/monitoring:"):
+            pickers.go_to_compare([run for run in runs if run][: pickers.MOST_COMPARED])
+        download("Every seed, as CSV", tables.spreadsheet(study_tables.seeds(found)), "results.csv")
+
+
+def _few(found: Results) -> Results:
+    if len(found) <= len(RUN_COLOURS):
+        return found
+    best = list(study_charts.leaders(found))
+    chosen = st.multiselect("Settings", list(found), best, max_selections=len(RUN_COLOURS))
+    return {label: found[label] for label in chosen}
+
+
+def _figures(figures: Mapping[str, Figure], columns: int = 1) -> None:
+    places = st.columns(max(1, min(columns, len(figures))))
+    for index, (title, figure) in enumerate(figures.items()):
+        with places[index % len(places)]:
+            st.subheader(title)
+            chart(figure, title)
+            figure_downloads(figure, slug(title).lower())

@@ -1,0 +1,175 @@
+"""A study's figures, the same on its page and in its bundle."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import altair as alt
+import pandas as pd
+
+from walkerlab.settings import ABOUT, value_type
+from walkerlab.studies import sources
+from walkerlab.studies.curves import across_seeds
+from walkerlab.studies.results import MEASURES, WINDOW, Result
+from walkerlab.studies.statistics import mean_of
+from walkerlab.studies.study import TERRAINS, Study
+from walkerlab.views.figure import Figure, colour_scale, marks, spec_of
+from walkerlab.views.learning_charts import seed_curves, thinned
+from walkerlab.views.palette import RUN_COLOURS
+
+Results = Mapping[str, Result]
+Colours = Mapping[str, str]
+
+SHORT_WINDOW, SHORT_RUN = 10, 250  # episodes; a mean of 100 would hide most of so short a run
+PAPER_FIGURES = {
+    "Figure 2a. DDPG and PPO": (sources.DDPG, sources.MIDDLE),
+    "Figure 2b. PPO at three noise levels": (sources.LOW, sources.MIDDLE, sources.HIGH),
+}
+# As in the paper, PPO is blue and DDPG red.
+_PAPER_ORDER = (sources.MIDDLE, sources.DDPG, sources.LOW, sources.HIGH)
+
+
+def colours_of(study: Study, shown: Results) -> dict[str, str]:
+    """A setting keeps its colour from chart to chart, unless there are too many to go round."""
+    labels = [group.label for group in study.groups]
+    if study.source == "paper":
+        labels = list(dict.fromkeys([*_PAPER_ORDER, *labels]))
+    if len(labels) > len(RUN_COLOURS):
+        labels = list(shown)
+    return dict(zip(labels, cycle(RUN_COLOURS)))
+
+
+def leaders(found: Results) -> dict[str, Result]:
+    """As many of the highest-scoring settings as one chart has colours for, in their order."""
+    best = sorted(found, key=lambda label: -sum(found[label].means) / len(found[label].runs))
+    return {label: found[label] for label in found if label in best[: len(RUN_COLOURS)]}
+
+
+def usual_axis(found: Results) -> str:
+    in_episodes = any(result.settings.episodes for result in found.values())
+    return "episodes" if in_episodes else "steps"
+
+
+def curves(found: Results, colours: Colours, axis: str) -> Figure:
+    logs = {
+        label: result.logs if axis == "episodes" else [run.log() for run in result.runs]
+        for label, result in found.items()
+    }
+    longest = max(len(log) for group in logs.values() for log in group)
+    window = SHORT_WINDOW if longest < SHORT_RUN else WINDOW
+    bands = {label: across_seeds(group, axis, window) for label, group in logs.items()}
+    return seed_curves(bands, colours, axis, window)
+
+
+def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
+    """As the paper draws them: each episode's reward, here the median seed's, under dash-dots."""
+    figures = {}
+    for title, labels in PAPER_FIGURES.items():
+        bands = {}
+        for label in filter(found.__contains__, labels):
+            log = thinned(found[label].median_run.episodes())
+            episodes = pd.DataFrame({"x": log["episodes"], "reward": log["reward"], "line": 0})
+            bands[label] = (across_seeds(found[label].logs, "episodes", WINDOW)[0], episodes)
+        if bands:
+            figures[title] = seed_curves(bands, colours, "episodes", WINDOW, dash_dot=True)
+    return figures
+
+
+def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figure:
+    """A row for each setting: its mean and interval, and a dot for each seed."""
+    datasets = _estimates(found, measure)
+    axis = alt.Axis(format=MEASURES[measure].pattern.replace(".0f", ",~f"), tickCount=6)
+    title = _score_title() if measure == "score" else MEASURES[measure].label
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, padding=14))
+
+    shared = (
+        alt.Y("setting:N", title=None, sort=list(found), axis=alt.Axis(labelLimit=400)),
+        alt.Color("setting:N", scale=colour_scale({k: colours[k] for k in found}), legend=None),
+    )
+    means = marks("means").encode(*shared)
+    chart = alt.layer(
+        means.mark_rule(size=18, opacity=0.3).encode(x("low"), x2="high:Q"),
+        means.mark_tick(thickness=4, size=30, opacity=1).encode(x("value")),
+        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, x("value"), tooltip=_TIP),
+    )
+    return Figure(spec_of(chart.properties(height=70 + 42 * len(found))), datasets)
+
+
+def swept_numbers(found: Results) -> list[str]:
+    """The numeric settings that every result has, at more than one value."""
+    settings = [result.settings for result in found.values()]
+    return [
+        name
+        for name in ABOUT
+        if name != "seed" and value_type(name) in (int, float)
+        if all(s.uses(name) for s in settings) and len({getattr(s, name) for s in settings}) > 1
+    ]
+
+
+def score_against(found: Results, setting: str) -> Figure:
+    """A line for each combination of the other settings that vary."""
+    datasets = _estimates(found, "score")
+    places = {label: getattr(result.settings, setting) for label, result in found.items()}
+    lines = {
+        label: ", ".join(part for part in label.split(", ") if not part.startswith(f"{setting} "))
+        for label in found
+    }
+    if len(set(lines.values())) == len(lines):
+        lines = dict.fromkeys(lines, "")
+    for table in datasets.values():
+        table["x"], table["line"] = table["setting"].map(places), table["setting"].map(lines)
+    colours = dict(zip(dict.fromkeys(lines.values()), cycle(RUN_COLOURS)))
+    ticks = alt.Axis(values=sorted(set(places.values())), format="~g")
+    shared = (
+        alt.X(
+            "x:Q", title=ABOUT[setting].label, axis=ticks, scale=alt.Scale(zero=False, padding=30)
+        ),
+        alt.Color(
+            "line:N",
+            scale=colour_scale(colours),
+            legend=alt.Legend(symbolOpacity=1, columns=3) if len(colours) > 1 else None,
+        ),
+    )
+
+    def y(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", title=_score_title(), scale=alt.Scale(zero=False, padding=10))
+
+    means = marks("means").encode(*shared)
+    chart = alt.layer(
+        means.mark_rule(size=18, opacity=0.3).encode(y("low"), y2="high:Q"),
+        means.mark_line(size=3).encode(y("value")),
+        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, y("value"), tooltip=_TIP),
+    )
+    return Figure(spec_of(chart.properties(height=320)), datasets)
+
+
+def score_figures(study: Study, found: Results) -> dict[str, Figure]:
+    colours = colours_of(study, found)
+    figures = {"Final scores": seed_dots(found, colours)}
+    if study.source == "cheetah":
+        return figures | {"Time on its back": seed_dots(found, colours, "on_back")}
+    if study.source == "paper":
+        found = {label: found[label] for label in found if found[label].settings.algo == "ppo"}
+    for setting in swept_numbers(found):
+        figures[f"Score against {ABOUT[setting].label.lower()}"] = score_against(found, setting)
+    return figures
+
+
+_TIP = [alt.Tooltip("run:N", title="Run"), alt.Tooltip("value:Q", title="Value", format=".4~g")]
+
+
+def _score_title() -> str:
+    return f"Test score on {TERRAINS} terrains"
+
+
+def _estimates(found: Results, measure: str) -> dict[str, pd.DataFrame]:
+    means, dots = [], []
+    for label, result in found.items():
+        values = result.means if measure == "score" else result.measures[measure]
+        means.append((label, *mean_of(values)))
+        dots += [(label, run.name, value) for run, value in zip(result.runs, values, strict=True)]
+    return {
+        "means": pd.DataFrame(means, columns=["setting", "value", "low", "high"]),
+        "dots": pd.DataFrame(dots, columns=["setting", "run", "value"]),
+    }
