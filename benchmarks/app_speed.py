@@ -12,6 +12,7 @@ from typing import Any
 from benchmarks import results
 from tests.browser import choose, chromium, gif, server, settle
 from walkerlab import record
+from walkerlab.paths import EXAMPLES
 from walkerlab.runs.store import Store
 
 COUNT_PAINTS = """async canvas => {
@@ -59,7 +60,7 @@ def watching(page: Any, address: str) -> dict[str, Any]:
         "steps": lengths[longest],
         "seconds": switch("Actor", f"After {longest:,} steps"),
     }
-    examples = [run for run in Store().runs() if run.is_example]
+    examples = [run for run in Store().runs() if run.path.parent == EXAMPLES]
     ghosts = "".join(f"&beside-{examples[0].id}={run.name}" for run in examples)
     found["four_walkers_page_seconds"] = seconds(
         lambda: page.goto(f"{address}/watch?view=Side+by+side&terrain=5{ghosts}"),

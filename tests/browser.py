@@ -44,9 +44,9 @@ def chromium():
         browser.close()
 
 
-def settle(page):
+def settle(page, wait=300):
     """Wait until the page's script has run to its end."""
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(wait)
     page.wait_for_selector("[data-test-script-state=notRunning] h1")
 
 

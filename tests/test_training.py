@@ -65,7 +65,7 @@ def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_SECONDS", 0.1)
     stop = threading.Event()
     writer = store.create(tiny("td3", steps=6000, replay_size=2048, action_repeat=2, mirror=True))
-    first = loop.Trainer(writer, stop, lambda now: now.counters.steps > 4000 and stop.set())
+    first = loop.Trainer(writer, stop, lambda now: now.counters.steps > 4000 and stop.set(), 2)
     first.train()
     writer.close()
     stopped = Run.open(writer.path)

@@ -1,10 +1,13 @@
 """Proximal policy optimisation (Schulman et al., 2017).
 
 repeat:
-    act for a roll-out, with a = μ(s) + σ ε
-    estimate each action's advantage A with GAE
+    act for a roll-out,
+        with a = μ(s) + noise
+    estimate advantages A with GAE
     for a few epochs, on each minibatch:
-        raise min(ρ A, clip(ρ, 1 - ε, 1 + ε) A), where ρ = π(a|s) / π_old(a|s)
+        ρ = π(a|s) / π_old(a|s)
+        ρ' = clip(ρ, 1 - ε, 1 + ε)
+        raise min(ρ A, ρ' A)
         fit V(s) to the return
 """
 

@@ -1,13 +1,18 @@
 """Soft actor-critic (Haarnoja et al., 2018): the actor is paid for its noise, and sizes it itself.
 
 repeat:
-    act for a roll-out, with a = tanh(μ(s) + σ(s) ε), and remember each (s, a, r, s')
+    act, with a = tanh(μ(s) + σ(s) ε)
+    remember each (s, a, r, s')
     K times, on a batch of memories:
-        y = r + γ (min Q'(s', a') - α log π(a'|s')), with a' drawn afresh
-        fit both critics Q(s, a) to y
-        raise min Q(s, a) - α log π(a|s), with a drawn afresh
-        raise α if the entropy is below its target, else lower it
-        move Q' a share τ toward Q
+        draw a' afresh
+        v = min Q'(s', a')
+            - α log π(a'|s')
+        fit both Q(s, a) to r + γ v
+        draw a afresh
+        raise min Q(s, a) - α log π(a|s)
+        raise α if the entropy is below
+            its target, else lower it
+        move Q' toward Q by τ
 """
 
 import math

@@ -1,13 +1,17 @@
 """DDPG (Lillicrap et al., 2016), and TD3 (Fujimoto et al., 2018), which makes three changes to it.
 
 repeat:
-    act for a roll-out, with a = μ(s) + noise, and remember each (s, a, r, s')
+    act, with a = μ(s) + noise
+    remember each (s, a, r, s')
     K times, on a batch of memories:
-        a' = μ'(s')                     TD3: plus a little noise
-        y = r + γ Q'(s', a')            TD3: the lower of two critics
+        a' = μ'(s')
+            TD3: plus a little noise
+        y = r + γ Q'(s', a')
+            TD3: the lower of two Q'
         fit Q(s, a) to y
-        raise Q(s, μ(s))                TD3: this and the next step only every other time
-        move μ' and Q' a share τ toward μ and Q
+        TD3: every other time, stop here
+        raise Q(s, μ(s))
+        move μ', Q' toward μ, Q by τ
 """
 
 import torch

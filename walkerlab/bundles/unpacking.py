@@ -14,7 +14,7 @@ from walkerlab.evaluation.scoring import Score, score_name
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.files import encoded
-from walkerlab.runs.names import checked_name, printable
+from walkerlab.runs.names import MAX_NAME_LENGTH, checked_name, printable
 from walkerlab.runs.portable import Files
 from walkerlab.runs.run import Run, parse_log, parse_versioned, reading
 from walkerlab.runs.store import Store
@@ -87,11 +87,11 @@ def _checked_run(
         archive.read(folder + records.IDENTITY_FILE), records.FORMAT, archive.name
     )
     identity = records.Identity.model_validate(stored)
-    checked_name(identity.name)
+    identity.name = checked_name(identity.name[:MAX_NAME_LENGTH])
     identity.created.astimezone()  # which fails for a date at the edge of the calendar
     identity.origin = records.Origin(file=archive.name, id=identity.id, name=identity.name)
     identity.owner = labels.get("owner")
-    identity.author = printable(identity.author)[:80] or labels.get("author", "")
+    identity.author = printable(identity.author)[:MAX_NAME_LENGTH] or labels.get("author", "")
     settings = Settings.stored(identity.settings)
     settings.changed()  # which refuses values that cannot go together
     checkpoint = records.Checkpoint.model_validate_json(

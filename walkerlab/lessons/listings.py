@@ -26,7 +26,7 @@ def pseudocode(algo: str) -> tuple[str, str]:
     source = _source(FUNCTIONS[algo][0].partition(".")[0])
     summary, _, steps = str(ast.get_docstring(ast.parse(source))).partition("\n\n")
     if algo == "ddpg":
-        steps = "\n".join(line.partition("TD3:")[0].rstrip() for line in steps.splitlines())
+        steps = "\n".join(line for line in steps.splitlines() if "TD3:" not in line)
     return summary, steps
 
 

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,12 +15,19 @@ from walkerlab.errors import LabError
 IDLE_SECONDS = 10  # after which a worker exits, even one whose parent was killed
 CONNECT_SECONDS = 10
 
+# loky renews a worker that has grown, as one does by importing torch, and nothing is lost by that.
+warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+
 
 class Processes(ThreadPoolExecutor):
-    """Each thread hands its work to a process of its own, so a crash costs only that one run."""
+    """Each thread hands its work to a process of its own, so a crash costs only that one run.
 
-    def __init__(self, workers: int) -> None:
+    `at_exit` should make that work end, as Python waits for it before it exits.
+    """
+
+    def __init__(self, workers: int, at_exit: Callable[[], object] = lambda: None) -> None:
         super().__init__(workers, "study")
+        self._at_exit = at_exit
         self._pools: dict[int, ProcessPoolExecutor] = {}
 
     def submit(self, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:  # type: ignore[override]
@@ -41,7 +49,10 @@ class Processes(ThreadPoolExecutor):
                 env={"OPENBLAS_NUM_THREADS": "1"},
             )
         try:
-            return self._pools[thread].submit(fn, *args).result()
+            future = self._pools[thread].submit(fn, *args)
+            # Hooks run last first, and the first submission has just added the one that waits.
+            threading._register_atexit(self._at_exit)  # type: ignore[attr-defined]
+            return future.result()
         except BrokenProcessPool:
             del self._pools[thread]
             raise LabError("Its process died, perhaps for want of memory.") from None

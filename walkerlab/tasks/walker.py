@@ -21,10 +21,10 @@ class Walker(Task):
     observation_size = 24
     joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
     input_names = {
-        "Hull": ("angle", "spin", "speed forward", "speed up"),
+        "Hull": ("angle", "spin", "speed x", "speed y"),
         **dict.fromkeys(
             ("Leg 1", "Leg 2"),
-            ("hip angle", "hip speed", "knee angle + 1", "knee speed", "contact"),
+            ("hip angle", "hip speed", "knee + 1", "knee speed", "contact"),
         ),
         "Lidar, near": tuple(f"ray {ray}" for ray in range(1, 6)),
         "Lidar, far": tuple(f"ray {ray}" for ray in range(6, 11)),

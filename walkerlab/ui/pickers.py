@@ -17,9 +17,7 @@ MOST_COMPARED = 150
 def one_of(label: str, names: Sequence[str], key: str, width: int = 300) -> str:
     """The first name, unless another is chosen."""
     _start_with(key, names, names[:1], several=False)
-    chosen = st.selectbox(
-        label, names, index=None, required=True, key=key, bind="query-params", width=width
-    )
+    chosen = st.selectbox(label, names, index=None, key=key, bind="query-params", width=width)
     return chosen or names[0]
 
 
@@ -43,11 +41,13 @@ def _start_with(key: str, known: Container[str], first: Sequence[str], several: 
     if key in st.session_state:
         if several or st.session_state[key] in known:
             return
-    elif linked := st.query_params.get_all(key):
+    else:
+        linked = st.query_params.get_all(key)
         if missing := [name for name in linked if name not in known]:
             st.toast(f"The link names {plain(missing[0])}, which is not here.", duration="long")
         if len(missing) < len(linked):
             return
+        st.query_params[key] = list(first)  # a new widget does not write its own
     st.session_state[key] = list(first) if several else first[0]
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from walkerlab.views.figure import Figure, colour_scale, marks, spec_of
 from walkerlab.views.palette import RUN_COLOURS
 
-DECISIONS = 200
+DECISIONS = 120
 
 
 def noise_traces(std: float, theta: float, seed: int) -> Figure:
@@ -25,7 +25,7 @@ def noise_traces(std: float, theta: float, seed: int) -> Figure:
         .mark_line(size=2.5, clip=True)
         .encode(
             alt.X("decision:Q", title="Decision"),
-            alt.Y("value:Q", title="Noise added to one motor", scale=alt.Scale(domain=[-3, 3])),
+            alt.Y("value:Q", title="Noise added to one motor", scale=alt.Scale(domain=[-2.5, 2.5])),
             alt.Color(
                 "variable:N", scale=colour_scale(dict(zip(traces, RUN_COLOURS, strict=False)))
             ),

@@ -66,8 +66,8 @@ def schematic(episode: Episode, inputs: Mapping[str, Sequence[str]]) -> str:
 
     callouts = [
         callout("Hull angle (rad)", hull[:, :2], (-2.6, 0.9), hull[:, 2]),
-        callout("Speed forward (m/s)", hull[:, :2], (2.6, 0.9), episode.hull_velocity[:, 0]),
-        callout("Speed up (m/s)", hull[:, :2], (2.6, 0.45), episode.hull_velocity[:, 1]),
+        callout("Speed x (m/s)", hull[:, :2], (2.6, 0.9), episode.hull_velocity[:, 0]),
+        callout("Speed y (m/s)", hull[:, :2], (2.6, 0.45), episode.hull_velocity[:, 1]),
     ]
     for index, joint in enumerate(robot.joints):
         offset = (2.6 * (2 * joint.leg - 1), -0.1)

@@ -19,11 +19,12 @@ def algorithms() -> None:
         bind="query-params",
     )
     summary, steps = listings.pseudocode(algo)
-    words, source = st.columns([4, 5])
-    words.write(summary)
-    words.code(steps, None, wrap_lines=True)
+    words, source = st.columns([1, 2])
+    words.write("The idea:")
+    words.code(steps, None)
+    words.caption(summary)
     source.write("The code that trains your runs, from `walkerlab/agents/`:")
-    source.code(listings.code(algo), wrap_lines=True)
+    source.code(listings.code(algo))
 
 
 def noise() -> None:

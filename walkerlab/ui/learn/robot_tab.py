@@ -13,8 +13,8 @@ def schematic() -> None:
     st.caption(
         "The paper's Figure 1. The actor turns these 24 inputs into 4 outputs, and holds them for "
         f"{take.episode.setup.action_repeat} steps. Angles are in radians; speeds are scaled to "
-        "about ±1; a lidar ray gives its length as a share of its reach. The contact inputs are "
-        "sometimes wrong, as here they can be seen to be."
+        "about ±1; a lidar ray gives its length as a share of its reach. A contact input is "
+        "sometimes wrong; the labels on the robot show the truth."
     )
 
 

@@ -1,0 +1,77 @@
+"""Studies: throughput on two cores, the classroom scales' durations, and the cheetah's transfer."""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import results
+from walkerlab.lessons.exercises import EXERCISES
+from walkerlab.runs.store import Store
+from walkerlab.studies.results import study_score
+from walkerlab.studies.sweep import as_toml
+from walkerlab.tasks import get_task
+from walkerlab.tasks.pool import Pool
+
+
+def timed_study(folder: str, *arguments: str, **variables: str) -> float:
+    """The whole command, from start to exit."""
+    command = [sys.executable, "-m", "walkerlab", "study", *arguments, "--runs-dir", folder]
+    began = time.perf_counter()
+    subprocess.run(command, check=True, env=os.environ | variables)
+    return round(time.perf_counter() - began, 1)
+
+
+def timed_sweep(text: str, **variables: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "study.toml")).write_text(text, "utf-8")
+        return timed_study(folder, str(file), **variables)
+
+
+def throughput(_: str) -> dict:
+    text = as_toml("speed", range(4), {"steps": 200_000}, {})
+    one, two = timed_sweep(text, LOKY_MAX_CPU_COUNT="1"), timed_sweep(text)
+    return {"one_at_a_time_seconds": one, "two_at_a_time_seconds": two, "gain": round(one / two, 2)}
+
+
+def exercises(_: str) -> dict:
+    """What one student runs."""
+    sweeps = filter(None, (exercise.sweep for exercise in EXERCISES.values()))
+    return {s.name: timed_sweep(as_toml(s.name, range(s.seeds), s.base, s.vary)) for s in sweeps}
+
+
+def transfer(_: str) -> dict:
+    """Each shipped cheetah's mean of 20 episodes in EnvPool's MuJoCo, and in Gymnasium's."""
+    task, found = get_task("cheetah"), {}
+    for run in Store().runs():
+        if run.is_in_shipped_study and run.settings.task == "cheetah":
+            returns = np.zeros(20)
+            with closing(Pool(task, range(100, 120), 1, task.max_steps)) as pool:
+                for robots, held in pool.play_once(run.policy()):
+                    returns[robots] += held.rewards.sum(0)
+            found[run.name] = [round(returns.mean()), round(study_score(run).mean)]
+    return found
+
+
+PARTS = {
+    "throughput": throughput,
+    "exercises": exercises,
+    "transfer": transfer,
+    "paper": lambda folder: timed_study(folder, "paper"),
+    "cheetah": lambda folder: timed_study(folder, "cheetah"),
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    parser.add_argument("--runs-dir", help="an empty folder in which to keep the classroom runs")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in options.parts:
+            results.update("study_speed", {part: PARTS[part](options.runs_dir or scratch)})
