@@ -1,4 +1,4 @@
-"""Studies: throughput on two cores, the classroom scales' durations, and the cheetah's transfer."""
+"""Studies and exercises: their throughput and durations, and the cheetah's transfer."""
 
 import argparse
 import os
@@ -12,7 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import results
-from walkerlab.lessons.exercises import EXERCISES
+from walkerlab import Disturbance, load_policy, measure_gait, record
+from walkerlab.evaluation.scoring import robustness
+from walkerlab.lessons.exercises import EXERCISES, ROBUST_RUNS
 from walkerlab.runs.store import Store
 from walkerlab.studies.results import study_score
 from walkerlab.studies.sweep import as_toml
@@ -46,6 +48,22 @@ def exercises(_: str) -> dict:
     return {s.name: timed_sweep(as_toml(s.name, range(s.seeds), s.base, s.vary)) for s in sweeps}
 
 
+def lessons(_: str) -> dict:
+    """What the exercises show beyond their studies' own tables."""
+    store, push = Store(), Disturbance("push", 0)
+    curves = {name: robustness(load_policy(name), "walker", push) for name in ROBUST_RUNS}
+    gaits = [run for run in store.runs() if run.name.startswith("shipped-gait")]
+    return {
+        "finished_under_push": {
+            name: {force: score.finished_share for force, score in curve.items()}
+            for name, curve in curves.items()
+        },
+        "alternating_share": {
+            r.name: measure_gait(record(r.policy())).alternating_share for r in gaits
+        },
+    }
+
+
 def transfer(_: str) -> dict:
     """Each shipped cheetah's mean of 20 episodes in EnvPool's MuJoCo, and in Gymnasium's."""
     task, found = get_task("cheetah"), {}
@@ -62,6 +80,7 @@ def transfer(_: str) -> dict:
 PARTS = {
     "throughput": throughput,
     "exercises": exercises,
+    "lessons": lessons,
     "transfer": transfer,
     "paper": lambda folder: timed_study(folder, "paper"),
     "cheetah": lambda folder: timed_study(folder, "cheetah"),

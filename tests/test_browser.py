@@ -92,6 +92,9 @@ def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, 
     expect(page).to_have_url(re.compile("compare.*fixed0.25.*fixed0.5.*fixed0.75"))
     expect(button(page, "Stop")).to_be_visible()
     page.reload()
+    with page.expect_download() as download:  # while the curves are being redrawn
+        button(page, "SVG").click()
+    assert download.value.path().read_bytes().startswith(b"<svg")
     for left in (2, 1):
         expect(button(page, "Cancel")).to_have_count(left)
         button(page, "Cancel").last.click()

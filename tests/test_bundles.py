@@ -87,7 +87,7 @@ def test_a_study_travels_with_its_results(store, tmp_path):
     files = unzipped(file.read_bytes())
     assert {"results.csv", "report.html", "learning-curves.svg", "final-scores.png"} <= files.keys()
     before = find_study(store, "gait")
-    assert main(["import", str(tmp_path / "missing.zip"), str(file)]) == 1
+    assert main(["import", str(tmp_path / "missing.zip"), str(file.parent)]) == 1
     after = find_study(store, "gait")
     summaries = [
         study_tables.summary(results(s.study, s.runs(store.runs()))) for s in (before, after)

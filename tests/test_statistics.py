@@ -42,7 +42,11 @@ def test_a_band_is_the_interval_at_each_point():
 def test_too_few_seeds_give_no_interval(seeds):
     few = A[:seeds]
     for estimate in (mean_of(few), lead(few, B), lead(B, few), chance_of_beating(few, B)):
-        assert not estimate.has_interval and "to" not in estimate.shown()
+        assert np.isnan(estimate[1:]).all() and "to" not in estimate.shown()
+
+
+def test_seeds_that_all_agree_show_no_interval():
+    assert chance_of_beating(A + 1000, B).shown(".0%") == "100%"
 
 
 def test_each_measure_of_a_seed():

@@ -13,10 +13,11 @@ from conftest import own_runs, tiny, wait_for
 
 import walkerlab
 from walkerlab import LabError
-from walkerlab.agents import AGENTS, PPO
+from walkerlab.agents import AGENTS, PPO, off_policy
 from walkerlab.runs import writer as writer_module
 from walkerlab.runs.plan import RESTART_RATE_SHARE, Counters, Plan
 from walkerlab.runs.run import Run
+from walkerlab.tasks.pool import Pool
 from walkerlab.tasks.practice import Practice
 from walkerlab.training import loop
 from walkerlab.training.start import carry_out, claim_again
@@ -196,3 +197,31 @@ def test_episodes_are_numbered_by_their_start(repeat, monkeypatch):
     whole = [row for row in np.argsort(starts, kind="stable") if starts[row] < min(begun.values())]
     assert run.episodes().index.tolist() == whole != sorted(whole)
     assert run.episodes()["episodes"].tolist() == list(range(1, len(whole) + 1))
+
+
+@pytest.mark.parametrize(
+    ("envs", "rollout_steps", "batch_size"), [(3, 1, 2), (1, 2, 2), (5, 13, 64)]
+)
+def test_a_roll_out_one_past_a_whole_batch_trains_finitely(envs, rollout_steps, batch_size):
+    settings = tiny(envs=envs, rollout_steps=rollout_steps, batch_size=batch_size, steps=300)
+    assert walkerlab.train(settings).status == "finished"
+
+
+@pytest.mark.parametrize("algo", ["ppo", "td3", "sac"])
+def test_no_action_beyond_its_bounds_reaches_a_motor_or_a_critic(algo, monkeypatch):
+    largest, hold, q = [], Pool.hold, off_policy.lowest_q
+
+    def holding(self, action, robots):
+        largest.append(np.abs(action).max())
+        return hold(self, action, robots)
+
+    def valuing(critic, observation, action):
+        largest.append(action.abs().max().item())
+        return q(critic, observation, action)
+
+    monkeypatch.setattr(Pool, "hold", holding)
+    for module in ("td3", "sac"):
+        monkeypatch.setattr(f"walkerlab.agents.{module}.lowest_q", valuing)
+    loud = {"ppo": {"noise_std": 2}, "td3": {"noise_std": 2, "target_noise": 1}, "sac": {}}
+    walkerlab.train(tiny(algo, steps=400, **loud[algo]))
+    assert 0.9 < max(largest) <= 1

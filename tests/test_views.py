@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import altair as alt
@@ -120,3 +122,14 @@ def test_equal_settings_become_one_band_and_a_repeated_seed_counts_once(store):
     last = [run.episodes()["reward"][: int(band["x"])].tail(100).mean() for run in seeds]
     assert band["mean"] == pytest.approx(np.mean(last))
     assert min(last) <= band["low"] < band["mean"] < band["high"] <= max(last)
+
+
+def test_drawing_in_a_worker_thread_loads_no_window_toolkit():
+    code = """
+import sys, threading, walkerlab
+from walkerlab.views.pictures import clip
+thread = threading.Thread(target=lambda: print(len(clip(walkerlab.record(lambda _: [1] * 4))) > 0))
+thread.start(), thread.join()
+print({"pygame", "tkinter", "glfw", "pyglet"} & sys.modules.keys())
+"""
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"set()"]

@@ -33,13 +33,21 @@ def import_bundles(files: list[Path], runs_dir: Folder = None) -> None:
     from walkerlab.bundles.unpacking import import_file
 
     refusals = []
-    for file in files:
+    for file in (file for given in files for file in _zips_in(given)):
         try:
             print(import_file(file, Store(runs_dir)))
         except (LabError, OSError) as error:
             refusals.append(explained(error))
     if refusals:
         raise LabError("\n".join(refusals))
+
+
+def _zips_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if zips := sorted(path.glob("*.[zZ][iI][pP]")):
+        return zips
+    raise LabError(f"{path} holds no zip file. If it is an unzipped bundle, zip it again.")
 
 
 def leaderboard(task: str, everyone: bool, out: Path | None, runs_dir: Folder = None) -> None:

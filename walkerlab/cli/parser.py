@@ -77,7 +77,9 @@ def build_parser() -> Parser:
         "--study", dest="is_study", action="store_true", help="the study, if a run has its name"
     )
     importing = command("import", hand_in.import_bundles)
-    importing.add_argument("files", type=Path, nargs="+", metavar="FILE.zip")
+    importing.add_argument(
+        "files", type=Path, nargs="+", metavar="FILE.zip", help="or a folder of them"
+    )
     ranking = command("leaderboard", hand_in.leaderboard)
     ranking.add_argument("--task", choices=choices("task"), default="walker")
     ranking.add_argument("--all", dest="everyone", action="store_true", help="your own runs too")

@@ -1,5 +1,6 @@
 """Many test episodes at once, on every core."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import as_completed
@@ -86,10 +87,13 @@ def evaluate(
     return result
 
 
-def keep_score_here(run: Run, episodes: int) -> None:
+def keep_score_here(run: Run, episodes: int, stop: threading.Event) -> None:
     """Score the best actor in this process, for callers that are workers themselves."""
-    policy = run.policy()
-    played = [_play(policy, run.settings.task, (terrain, None)) for terrain in range(episodes)]
+    policy, played = run.policy(), []
+    for terrain in range(episodes):
+        if stop.is_set():
+            return
+        played.append(_play(policy, run.settings.task, (terrain, None)))
     write_record(score_file(run, "best", episodes), _as_score(0, played))
 
 

@@ -17,12 +17,11 @@ class Estimate(NamedTuple):
     low: float = np.nan
     high: float = np.nan
 
-    @property
-    def has_interval(self) -> bool:
-        return not np.isnan(self.low)
-
     def shown(self, pattern: str = ".0f") -> str:
-        interval = f" ({self.low:{pattern}} to {self.high:{pattern}})" * self.has_interval
+        # Seeds that all agree give an interval of no width, which would claim a false certainty.
+        interval = f" ({self.low:{pattern}} to {self.high:{pattern}})" * bool(
+            self.high - self.low > 1e-9
+        )
         return "–" if np.isnan(self.value) else f"{self.value:{pattern}}{interval}"
 
 

@@ -49,7 +49,7 @@ def work_here(values: dict[str, Any], name: str, begun: Path | None, place: Work
             run = carry_out(writer, stop, cores=place.cores)
         elif not run.has_ended:
             run = carry_out(claim_again(run), stop, cores=place.cores)
-        _score(run)
+        _score(run, stop)
     finally:
         stop.set()
 
@@ -59,12 +59,12 @@ def work_elsewhere(values: dict[str, Any], name: str) -> Files:
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings.stored(values)
         run = carry_out(claim_new(Store(folder), settings, name), cores=settings.torch_threads)
-        _score(run)
+        _score(run, threading.Event())
         return portable_files(run)
 
 
-def _score(run: Run) -> None:
+def _score(run: Run, stop: threading.Event) -> None:
     if run.has_ended:
         if not run.has_actor:
             raise LabError(run.checkpoint.message)
-        keep_score_here(run, TERRAINS)
+        keep_score_here(run, TERRAINS, stop)

@@ -1,10 +1,13 @@
 """Runs as they train. Everything here is read from their folders."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import streamlit as st
 
+from walkerlab.jobs import Job
 from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
 from walkerlab.ui import cached, pickers, player, queue_rows
 from walkerlab.ui.entrance import visitor
 from walkerlab.ui.layout import chart, errors_shown, plain
@@ -17,9 +20,8 @@ WAITING_POLL_SECONDS = 5.0  # most of a class is waiting, and each poll slows th
 def follow(runs: Sequence[Run], show: Callable[[list[Run]], None]) -> None:
     """Show the runs, and again at each poll for as long as any is queued or training."""
     statuses = [run.status for run in runs]
-    pace = POLL_SECONDS if "running" in statuses or visitor().is_host else WAITING_POLL_SECONDS
 
-    @st.fragment(run_every=pace if any(run.is_active for run in runs) else None)
+    @st.fragment(run_every=_pace(runs) if any(run.is_active for run in runs) else None)
     def poll() -> None:
         with errors_shown():
             now = [Run.open(run.path) if run.is_active else run for run in runs]
@@ -28,6 +30,38 @@ def follow(runs: Sequence[Run], show: Callable[[list[Run]], None]) -> None:
             show(now)
 
     poll()
+
+
+def queue_card(runs: Sequence[Run]) -> None:
+    """The whole queue. A study's runs come and go, so each poll looks for them afresh."""
+
+    def state(runs: Sequence[Run]) -> tuple[list[Path], list[Job]]:
+        return [run.path for run in runs if run.is_active], cached.queue().jobs()
+
+    @st.fragment(run_every=_pace(runs))
+    def poll() -> None:
+        now = Store().runs()
+        if state(now) != before:
+            st.rerun()
+        by_path = {run.path: run for run in now if run.is_active}
+        with errors_shown():
+            for job in before[1]:
+                if job.study:
+                    queue_rows.row(job.path, job.study.title, None, "a study; its runs are below")
+                elif job.path in by_path:
+                    queue_rows.run_row(by_path.pop(job.path))
+            for run in by_path.values():
+                queue_rows.run_row(run)
+
+    if any(before := state(runs)):
+        with st.card("Queue"):
+            poll()
+
+
+def _pace(runs: Sequence[Run]) -> float:
+    who = visitor()
+    is_their_turn = any(r.status == "running" and r.identity.owner == who.key for r in runs)
+    return POLL_SECONDS if who.is_host or is_their_turn else WAITING_POLL_SECONDS
 
 
 def featured(runs: Sequence[Run]) -> list[Run]:
