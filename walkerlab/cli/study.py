@@ -1,5 +1,6 @@
 """`walkerlab study`: run what a study lacks, then print its results."""
 
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -51,9 +52,10 @@ def study(
         for note in study_tables.cautions(found):
             out.print(note)
         if chosen.source:
-            out.print()
-            print_table(study_tables.claims(chosen.source, found))
-        out.print("The app's Studies page has the figures.")
+            for claim, verdict, reported, ours in study_tables.claims(chosen.source, found).values:
+                out.print(f"\n{claim}: {verdict.upper()}")
+                out.print(textwrap.indent(f"The source: {reported}\n{ours}", "  "), soft_wrap=True)
+        out.print("\nThe app's Studies page has the figures.")
     if chosen.problems:
         raise LabError("\n".join(chosen.problems))
 

@@ -65,9 +65,11 @@ def _modelled(s: Settings, steps: float, evaluations: int, cores: int = 2) -> fl
         updates = pool_decisions * s.envs * s.epochs / s.batch_size
         passes, work = 6, 3 * (actor + critic)
     else:
-        critic *= 2 if s.twin_critics or s.algo == "sac" else 1
+        twins = s.twin_critics or s.algo == "sac"
+        critic *= 2 if twins else 1
         updates = pool_decisions * s.training_steps / s.rollout_steps
-        passes, work = 12, actor + 4 * critic + (3 * actor + 2 * critic) / s.policy_delay
+        passes = 6 + 4 * s.layer_norm + 2 * twins
+        work = actor + 4 * critic + (3 * actor + 2 * critic) / s.policy_delay
     arithmetic = work * s.batch_size * WEIGHT_TIMES_SAMPLE / min(s.torch_threads, 2)
     learning = updates * (passes * NETWORK_CALL + arithmetic + (actor + critic) * WEIGHT_UPDATE)
     acting = pool_decisions * (NETWORK_CALL + actor * max(s.envs, 8) * WEIGHT_TIMES_SAMPLE)
