@@ -48,10 +48,8 @@ if len(groups if grouped else chosen) > len(RUN_COLOURS):
 def show_curves(runs: list[Run]) -> None:
     figure = learning_charts.reward_curves(runs, axis, height=420, grouped=grouped)
     chart(figure, "Reward of each training episode")
-    st.caption(
-        f"{HOW_TO_READ_SEEDS if grouped else HOW_TO_READ} "
-        "None of these is the score, which is in the table."
-    )
+    keys = [f"**A group.** {HOW_TO_READ_SEEDS} **One run.**"] * grouped + [HOW_TO_READ]
+    st.caption(f"{' '.join(keys)} None of these is the score, which is in the table.")
     for run in queue_rows.in_queue_order(runs):
         queue_rows.run_row(run)
     figure_downloads(figure, files.FIGURE_2)

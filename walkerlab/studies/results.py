@@ -24,11 +24,11 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "final": Measure(f"Training reward, last {WINDOW} episodes"),
-    "early": Measure("Training reward, first tenth of the episodes"),
-    "learning_time": Measure(f"Episodes until the mean of {WINDOW} passes 0"),
+    "final": Measure(f"Last {WINDOW} training episodes"),
+    "early": Measure("First tenth of training"),
+    "learning_time": Measure("Episodes to a mean of 0"),
     "score": Measure("Test score"),
-    "typical": Measure("Reward of the median test episode"),
+    "typical": Measure("Median test episode"),
     "finished": Measure("Test episodes finished", ".0%"),
     "speed": Measure("Speed in m/s", ".2f"),
     "on_back": Measure("Time on its back", ".0%"),

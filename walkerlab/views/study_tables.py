@@ -109,14 +109,16 @@ def claims(source: Source, found: Results) -> pd.DataFrame:
 def _compared(comparison: Above, measures: Measures) -> str:
     label, pattern = MEASURES[comparison.measure]
 
-    def side(which: str | float) -> str:
+    def side(which: str | float, bound: str) -> str:
         if not isinstance(which, str):
-            return f"a bar of {which:{pattern}}"
+            return f"{bound} {which:{pattern}}"
         values = measures.get(which, {}).get(comparison.measure, [])
-        return f"{which} at {Estimate(mean_of(values).value).shown(pattern)}"
+        return f"{Estimate(mean_of(values).value).shown(pattern)} for {which}"
 
-    gap = comparison.lead(measures).shown(f"+{pattern}")
-    return f"{label}: {side(comparison.first)} against {side(comparison.second)}; lead {gap}"
+    sides = [side(comparison.first, "to be under"), side(comparison.second, "to be over")]
+    if not isinstance(comparison.first, str):
+        sides.reverse()
+    return f"{label}: {', '.join(sides)}. Lead {comparison.lead(measures).shown(f'+{pattern}')}"
 
 
 def cap_cost(ddpgs: Results) -> pd.DataFrame:

@@ -44,7 +44,8 @@ def show(
 
 def progress_table(study: Study, runs: Sequence[Run | None], height: Any = "auto") -> None:
     bars = {"Progress": st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent")}
-    table = study_tables.progress(study, runs)
+    table = study_tables.progress(study, runs).round({"Progress": 2})
+    table = table.sort_values("Status", key=lambda status: status != "running", kind="stable")
     st.dataframe(table, hide_index=True, column_config=bars, height=height)
 
 
