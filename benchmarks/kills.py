@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 
+import walkerlab
 from benchmarks import results
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
@@ -82,17 +83,25 @@ def seconds_to_exit(store: Store, *flags: str) -> float:
     return round(time.perf_counter() - began, 2)
 
 
+def kills(store: Store) -> dict:
+    """Raises at the first run that is not whole."""
+    moments = kill_often(store)
+    for run in store.runs():
+        if not run.is_example:
+            assert walkerlab.resume(run, steps=100).status == "finished"
+    return moments
+
+
+def ctrl_c(store: Store) -> dict:
+    return {
+        "quick ddpg": seconds_to_exit(store, "--algo", "ddpg"),
+        "paper ppo": seconds_to_exit(store, "--preset", "paper"),
+    }
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        store = Store(folder)
-        found = {"kills": KILLS, "unreadable": 0, "moments": kill_often(store)}  # or it has raised
-        for run in store.runs():
-            if not run.is_example:
-                with start(store, "resume", run.name, "--steps", "100") as process:
-                    assert process.wait() == 0
-        found["ctrl_c_seconds"] = {
-            "quick ddpg": seconds_to_exit(store, "--algo", "ddpg"),
-            "paper ppo": seconds_to_exit(store, "--preset", "paper"),
-        }
-    print(found)
-    results.update("kills", found)
+    parts = {"kills": kills, "ctrl_c": ctrl_c}
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as folder:
+            print(found := parts[part](Store(folder)))
+        results.update("kills", {part: found})
