@@ -117,6 +117,7 @@ def test_a_damaged_run_is_explained_and_hides_no_other(damage, runs_dir):
     for file in [*path.glob(f"{damage}/*"), *path.glob(damage)]:
         if file.is_file():
             file.write_bytes(b'"\x00\xff' * 99)
+    st.cache_resource.clear()  # or an earlier test's recording of this actor would be shown
     shown = [opened(title) for title in ("Train", "Watch", "Compare", "Runs")]
     assert any("damaged" in box.value for app in shown for box in [*app.error, *app.warning])
     assert "walker-ppo" in shown[1].selectbox("run").options

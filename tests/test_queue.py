@@ -1,7 +1,7 @@
 import pytest
 from conftest import own_runs, tiny, wait_for
 
-from walkerlab import LabError, Settings, classroom
+from walkerlab import LabError, Settings, jobs
 from walkerlab.classroom import Door, Visitor, is_loopback
 from walkerlab.jobs import JobQueue
 from walkerlab.runs import writer
@@ -80,7 +80,7 @@ def test_a_visitors_share_is_bounded_and_a_refusal_leaves_nothing(queue, store):
 def test_the_clock_stops_a_visitors_job_that_outruns_its_estimate(queue, store, monkeypatch):
     queue.pause(True)
     (run,) = queue.train(store, [tiny(minutes=5)], ANN)
-    monkeypatch.setattr(classroom, "MAX_JOB_MINUTES", 0.005)
+    monkeypatch.setattr(jobs, "MAX_JOB_MINUTES", 0.005)
     queue.pause(False)
     wait_for(lambda: store.find(run).status == "stopped")
 

@@ -73,7 +73,7 @@ def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
     assert stopped.status == "stopped" and first.agent.replay.added > 2048
 
     writer = claim_again(stopped)
-    second = loop.Trainer(writer, threading.Event(), None)
+    second = loop.Trainer(writer, threading.Event(), None, 2)
     np.testing.assert_equal(second.agent.save(), first.agent.save())
     np.testing.assert_equal(second.agent.replay.rows, first.agent.replay.rows)
     finished = carry_out(writer)

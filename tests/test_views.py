@@ -124,12 +124,14 @@ def test_equal_settings_become_one_band_and_a_repeated_seed_counts_once(store):
     assert min(last) <= band["low"] < band["mean"] < band["high"] <= max(last)
 
 
-def test_drawing_in_a_worker_thread_loads_no_window_toolkit():
+def test_drawing_in_a_worker_thread_opens_no_window():
     code = """
 import sys, threading, walkerlab
 from walkerlab.views.pictures import clip
 thread = threading.Thread(target=lambda: print(len(clip(walkerlab.record(lambda _: [1] * 4))) > 0))
 thread.start(), thread.join()
-print({"pygame", "tkinter", "glfw", "pyglet"} & sys.modules.keys())
+import pygame  # which Gymnasium has imported anyway
+print(pygame.display.get_init(), {"tkinter", "glfw", "pyglet"} & sys.modules.keys())
 """
-    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"set()"]
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.split()[-3:] == ["True", "False", "set()"]

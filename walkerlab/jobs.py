@@ -8,8 +8,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from walkerlab import classroom
-from walkerlab.classroom import HOST, Visitor
+from walkerlab.classroom import (
+    HOST,
+    MAX_JOB_GB,
+    MAX_JOB_MINUTES,
+    MAX_JOBS,
+    MAX_QUEUED_MINUTES,
+    Visitor,
+)
 from walkerlab.errors import LabError, explained
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
@@ -115,17 +121,17 @@ class JobQueue:
         if visitor.is_host:
             return
         for settings in batch:
-            refuse_beyond(settings, classroom.MAX_JOB_GB * GB, "a visitor may use")
-        if max(seconds) > 60 * classroom.MAX_JOB_MINUTES:
+            refuse_beyond(settings, MAX_JOB_GB * GB, "a visitor may use")
+        if max(seconds) > 60 * MAX_JOB_MINUTES:
             raise LabError(
                 f"This would take about {in_words(max(seconds))}, and a visitor's job may take "
-                f"{classroom.MAX_JOB_MINUTES} min. Give it a smaller budget, or ask the host."
+                f"{MAX_JOB_MINUTES} min. Give it a smaller budget, or ask the host."
             )
         queued = seconds + [job.seconds for job in self._jobs if job.visitor.key == visitor.key]
-        if len(queued) > classroom.MAX_JOBS or sum(queued) > 60 * classroom.MAX_QUEUED_MINUTES:
+        if len(queued) > MAX_JOBS or sum(queued) > 60 * MAX_QUEUED_MINUTES:
             raise LabError(
-                f"A visitor may have {classroom.MAX_JOBS} jobs in the queue, of "
-                f"{classroom.MAX_QUEUED_MINUTES} min in all. Wait for one of yours, or cancel it."
+                f"A visitor may have {MAX_JOBS} jobs in the queue, of "
+                f"{MAX_QUEUED_MINUTES} min in all. Wait for one of yours, or cancel it."
             )
 
     def _add_run(self, writer: RunWriter, visitor: Visitor, seconds: float) -> Run:
@@ -148,7 +154,7 @@ class JobQueue:
 
     def _work(self, job: Job) -> None:
         # An estimate can be wrong, so the clock holds a visitor's job to its limit too.
-        deadline = threading.Timer(60 * classroom.MAX_JOB_MINUTES, job.stop.set)
+        deadline = threading.Timer(60 * MAX_JOB_MINUTES, job.stop.set)
         if not job.visitor.is_host:
             deadline.start()
         try:
