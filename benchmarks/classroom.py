@@ -24,7 +24,7 @@ from walkerlab.settings import BUDGETS, Settings
 from walkerlab.studies.sources import source_study
 
 CODE, HOST_CODE = "classroom", "the-teacher"
-CLIENTS, ROUNDS, MINUTES, MANY_RUNS, MANY_EPISODES = 30, 2, 20, 500, 100_000
+CLIENTS, MINUTES, MANY_RUNS, MANY_EPISODES = 30, 20, 500, 100_000
 CHART = "[data-testid=stVegaLiteChart] .marks"
 # Each page, and what must be drawn before it counts as loaded.
 PAGES = {
@@ -59,9 +59,12 @@ def clients(folder: Path) -> dict[str, Any]:
     loads, faults = [], []
     with server(folder, **codes) as (address, _), chromium() as browser:
 
-        def visit(page: Any, title: str) -> float:
+        def visit(page: Any, title: str, afresh: bool = False) -> float:
             began = time.perf_counter()
-            page.get_by_role("link", name=title, exact=True).click()
+            if afresh:
+                page.goto(f"{address}/{title.lower() * (title != 'Train')}")
+            else:
+                page.get_by_role("link", name=title, exact=True).click()
             page.get_by_role("heading", name=title).first.wait_for()
             page.locator(PAGES[title]).first.wait_for()
             seconds = round(time.perf_counter() - began, 2)
@@ -83,18 +86,25 @@ def clients(folder: Path) -> dict[str, Any]:
         pages = [join(f"Student {number}", CODE) for number in range(CLIENTS)]
         start_training(host, address, Settings(steps=10**9))
         titles = itertools.cycle(PAGES)
-        for page in pages * ROUNDS:
-            loads.append((title := next(titles), visit(page, title)))
+        for afresh, page in itertools.product((False, True), pages):
+            loads.append((title := next(titles), visit(page, title, afresh)))
             # Thirty animations would measure these two cores' painting, and not the server.
             page.get_by_role("link", name="Runs", exact=True).click()
             page.get_by_role("heading", name="Runs").wait_for()
-        run = Store(folder).runs()[0]
-        assert run.status == "running"
+        began = time.perf_counter()
+        for page in pages:
+            page.evaluate("document.querySelector('a[href$=compare]').click()")
+        for page in pages:
+            page.locator(CHART).wait_for()
+            faults.extend(page.locator(FAULTS).all_inner_texts())
+        all_at_once = round(time.perf_counter() - began, 1)
+        assert Store(folder).runs()[0].status == "running"
     seconds = [taken for _, taken in loads]
     return {
         "faults": faults,
         "median_seconds": median(seconds),
         "seconds_95th": round(float(np.percentile(seconds, 95)), 2),
+        "all_at_once_seconds": all_at_once,
         "seconds": {title: [s for t, s in loads if t == title] for title in PAGES},
     }
 
