@@ -43,6 +43,11 @@ def test_the_record_equals_an_independent_roll_out_in_mujoco(policy, episode):
     assert episode.to_frame().columns[2] == "torque_thigh_back" and episode.has_direct_torques
 
 
+def test_a_cheetah_on_the_walkers_course_is_refused_plainly(policy):
+    with pytest.raises(walkerlab.LabError, match="not trained on the walker"):
+        walkerlab.record(policy)
+
+
 def test_a_foot_is_in_contact_only_on_the_ground(episode):
     heights = episode.foot_positions[..., 1]
     assert episode.contacts.any(0).all() and not episode.contacts[heights > 0.25].any()

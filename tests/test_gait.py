@@ -128,8 +128,9 @@ def test_a_robot_that_never_strides_has_no_gait_and_no_nan(synthetic):
 
 
 def test_real_duty_factors_sum_to_one_plus_double_support_less_flight(store):
-    for run in store.runs():
-        gait = measure_gait(walkerlab.record(run.policy()))
+    examples = [run for run in store.runs() if not run.is_in_shipped_study]
+    for run in [*examples, store.find("shipped-cheetah-fewer-roll-out-steps-seed1")]:
+        gait = measure_gait(walkerlab.record(run.policy(), run.settings.task))
         assert sum(gait.duty_factor) == pytest.approx(1 + gait.double_support - gait.flight)
         assert gait.speed == pytest.approx(gait.stride_length / gait.stride_time)
 

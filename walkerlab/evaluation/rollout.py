@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from walkerlab.episode import Array, Episode, Outcome, Setup
 from walkerlab.errors import LabError, SettingsError
 from walkerlab.evaluation.disturbance import Disturbance
+from walkerlab.policy import Policy
 from walkerlab.tasks import get_task
 
 AnyPolicy = Callable[[Array], ArrayLike]
@@ -25,6 +26,8 @@ class Rollout:
         if not 0 <= seed <= MAX_TERRAIN:
             raise SettingsError(f"seed must be from 0 to {MAX_TERRAIN:,}, not {seed}.")
         self.policy, self.task, self.disturbance = policy, get_task(task), disturbance
+        if isinstance(policy, Policy) and len(policy.input_mean) != self.task.observation_size:
+            raise LabError(f"This policy was not trained on the {task}: give its own task.")
         self.action_repeat: int = getattr(policy, "action_repeat", 1)
         # A reused environment does not repeat under the same seed.
         self.env = self.task.make_env()
