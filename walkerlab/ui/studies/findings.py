@@ -55,6 +55,10 @@ def _claims(study: Study, found: Results) -> None:
     table["Claim"] = [f"**{claim}**" for claim in table["Claim"]]
     table["Verdict"] = [f":{BADGES[word]}-badge[{word}]" for word in table["Verdict"]]
     table["Ours"] = table["Ours"].str.replace("\n", "  \n")
+    if study.scale != "full":
+        st.caption(
+            f"These verdicts are at the {study.scale} scale; what it changes is listed below."
+        )
     st.table(table, border="horizontal", hide_index=True)
     st.caption(study_tables.HOW_JUDGED)
 
@@ -89,7 +93,7 @@ def _curves(study: Study, found: Results) -> None:
 def _paper_curves(study: Study, found: Results) -> None:
     _figures(study_charts.paper_figures(found, study_charts.colours_of(study, found)), columns=2)
     st.caption(
-        "Dash-dot: the mean across seeds, in its 95% interval. Faint: each episode of the median "
+        "Dash-dot: the mean across seeds, in its 95% interval. Faint: episodes of the median "
         "seed. Episodes are numbered by their start. " + " ".join(study_tables.cautions(found))
     )
 
