@@ -117,15 +117,15 @@ _CHEETAH_FOR_ALL: Values = {
     "selection_terrains": 8,
 }
 _CHEETAH_OFF_POLICY: Values = _CHEETAH_FOR_ALL | {
-    "steps": 150_000,
-    "envs": 32,
+    "steps": 200_000,
+    "envs": 16,
     "critic_width": 96,
     "learning_rate": 1.5e-3,
     "critic_learning_rate": 2e-3,
-    "batch_size": 128,
-    "averaging": 0.97,
-    "training_steps": 6,
-    "warmup_steps": 8000,
+    "batch_size": 192,
+    "averaging": 0.99,
+    "training_steps": 3,
+    "warmup_steps": 10_000,
     "replay_size": 200_000,
     "tau": 0.02,
 }
