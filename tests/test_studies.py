@@ -66,10 +66,16 @@ def test_a_stopped_study_saves_its_runs_and_goes_on_with_them(store):
 
 
 def test_a_process_that_dies_costs_only_its_own_task():
-    with Processes(1) as executor:
+    with Processes(1, threading.Event()) as executor:
         crash, after = executor.submit(os._exit, 1), executor.submit(abs, -3)
         assert after.result() == 3
         assert "process died" in str(crash.exception())
+
+
+def test_ctrl_c_in_a_worker_starts_no_further_task():
+    with Processes(1, stop := threading.Event()) as executor:
+        executor.submit(signal.default_int_handler, signal.SIGINT, None)
+        assert executor.submit(abs, -3).result() is None and stop.is_set()
 
 
 def is_training():

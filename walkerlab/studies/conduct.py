@@ -56,7 +56,7 @@ class StudyClaim:
                 futures = self._send(stack.enter_context(cluster(scheduler)), lacking)
             else:
                 workers = workers or local_workers([slot for slot, _ in lacking])
-                processes = stack.enter_context(Processes(workers, at_exit=stop.set))
+                processes = stack.enter_context(Processes(workers, stop))
                 futures = self._start(processes, lacking, workers)
             try:
                 self._gather(futures, stop, observer)
@@ -93,8 +93,6 @@ class StudyClaim:
                 slot, error = futures.pop(future), future.exception()
                 if error is None and (files := future.result()):
                     self.store.adopt(files)
-                elif isinstance(error, KeyboardInterrupt):  # Ctrl+C reached a worker first
-                    stop.set()
                 elif error and not stop.is_set():
                     problem = f"{slot.name} failed. {explained(error)}"
                     self._note_problems([*self.shelved.study.problems, problem])

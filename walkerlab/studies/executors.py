@@ -22,12 +22,12 @@ warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
 class Processes(ThreadPoolExecutor):
     """Each thread hands its work to a process of its own, so a crash costs only that one run.
 
-    `at_exit` should make that work end, as Python waits for it before it exits.
+    No task starts once `stop` is set. Ctrl+C in a process sets it, and so does Python's exit.
     """
 
-    def __init__(self, workers: int, at_exit: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, workers: int, stop: threading.Event) -> None:
         super().__init__(workers, "study")
-        self._at_exit = at_exit
+        self._stop = stop
         self._pools: dict[int, ProcessPoolExecutor] = {}
 
     def submit(self, fn: Callable[..., Any], /, *args: Any) -> Future[Any]:  # type: ignore[override]
@@ -39,6 +39,8 @@ class Processes(ThreadPoolExecutor):
             pool.shutdown(kill_workers=True)  # they are idle, and torch takes a second to unload
 
     def _in_process(self, fn: Callable[..., Any], *args: Any) -> Any:
+        if self._stop.is_set():
+            return None
         thread = threading.get_ident()
         if thread not in self._pools:
             self._pools[thread] = ProcessPoolExecutor(
@@ -51,8 +53,10 @@ class Processes(ThreadPoolExecutor):
         try:
             future = self._pools[thread].submit(fn, *args)
             # Hooks run last first, and the first submission has just added the one that waits.
-            threading._register_atexit(self._at_exit)  # type: ignore[attr-defined]
+            threading._register_atexit(self._stop.set)  # type: ignore[attr-defined]
             return future.result()
+        except KeyboardInterrupt:
+            return self._stop.set()
         except BrokenProcessPool:
             del self._pools[thread]
             raise LabError("Its process died, perhaps for want of memory.") from None
