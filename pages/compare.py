@@ -7,7 +7,7 @@ from walkerlab.runs.store import Store
 from walkerlab.studies.curves import other_seeds, seed_groups
 from walkerlab.ui import live, pickers, queue_rows, scores
 from walkerlab.ui.entrance import open_page
-from walkerlab.ui.layout import chart, errors_shown, figure_downloads
+from walkerlab.ui.layout import chart, errors_shown, figure_downloads, table_with_csv
 from walkerlab.views import files, learning_charts, tables
 from walkerlab.views.learning_charts import AXES, DIAGNOSTICS, HOW_TO_READ, HOW_TO_READ_SEEDS
 from walkerlab.views.palette import RUN_COLOURS
@@ -61,7 +61,7 @@ with errors_shown():
     st.subheader("Scores", help=scores.MEANING)
     if grouped:
         st.dataframe(tables.group_scores([g for g in groups if len(g) > 1]), hide_index=True)
-    st.dataframe(tables.scores(chosen), hide_index=True)
+    table_with_csv(tables.scores(chosen), "scores")
     scores.score_button(chosen)
 
     unlike = [group[0] for group in groups] if grouped else chosen

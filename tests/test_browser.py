@@ -315,3 +315,13 @@ def test_ctrl_c_saves_the_runs_of_a_study(page, store):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
     assert [run.status for run in own_runs(store)] == ["stopped"]
+
+
+def test_the_only_csv_of_a_table_takes_no_name_for_a_formula(lab, page):
+    address, store = lab
+    store.create(tiny(), "=1+1").close()
+    page.goto(f"{address}/runs")
+    page.get_by_test_id("stDataFrame").hover()
+    with page.expect_download() as download:
+        button(page, "CSV").click()  # which would fail if the table offered its own as well
+    assert b"\n'=1+1," in download.value.path().read_bytes()

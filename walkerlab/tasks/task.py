@@ -27,6 +27,11 @@ class Task(ABC):
     def action_size(self) -> int:
         return len(self.joint_names)
 
+    @property
+    def has_course(self) -> bool:
+        """Whether an episode can end before its time limit, by a finish or a fall."""
+        return self.solved_score is not None
+
     def require(self) -> None:  # noqa: B027
         """Raise a LabError that says what to install, if Gymnasium cannot run this task."""
 

@@ -5,6 +5,7 @@ from statistics import median
 
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
+from walkerlab.tasks import get_task
 
 # Rough costs in seconds on two laptop-class cores. The user's own runs then correct them.
 SIMULATOR_STEP = 1 / 36_000
@@ -22,7 +23,7 @@ def expected_seconds(settings: Settings, earlier: Sequence[Run] = (), cores: int
     if settings.minutes:
         return 60 * settings.minutes
     length = min(TYPICAL_EPISODE_STEPS, settings.episode_cap * TYPICAL_SHARE_OF_CAP)
-    if settings.task == "cheetah":  # which never ends an episode early
+    if not get_task(settings.task).has_course:
         length = settings.episode_cap
     steps = settings.steps or (settings.episodes or 0) * length
     timed = [run for run in earlier if _shows_pace(run)]

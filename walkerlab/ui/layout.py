@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 from walkerlab.errors import LabError, explained
 from walkerlab.views.figure import Figure
+from walkerlab.views.tables import spreadsheet
 
 
 class Page(NamedTuple):
@@ -56,6 +59,11 @@ def download(label: str, make: object, file_name: str, **more: Any) -> None:
         icon=":material/download:",
         **more,
     )
+
+
+def table_with_csv(table: pd.DataFrame, stem: str, **look: Any) -> None:
+    st.dataframe(table, hide_index=True, **look)
+    download("CSV", partial(spreadsheet, table), f"{stem}.csv")
 
 
 def figure_downloads(figure: Figure, stem: str) -> None:

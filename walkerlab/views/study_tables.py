@@ -13,6 +13,7 @@ from walkerlab.studies.claims import CLAIMS, Above, Measures
 from walkerlab.studies.results import MEASURES, Result, measures_of, study_score
 from walkerlab.studies.statistics import FEWEST_SEEDS, Estimate, chance_of_beating, mean_of
 from walkerlab.studies.study import Source, Study
+from walkerlab.tasks import get_task
 from walkerlab.views.tables import shown
 
 Results = Mapping[str, Result]
@@ -42,8 +43,8 @@ def tally(progress_table: pd.DataFrame) -> str:
 
 
 def summary(found: Results) -> pd.DataFrame:
-    cheetahs = any(result.settings.task == "cheetah" for result in found.values())
-    names = ["score", *(("speed", "on_back") if cheetahs else ("finished", "final"))]
+    courses = all(get_task(result.settings.task).has_course for result in found.values())
+    names = ["score", *(("finished", "final") if courses else ("speed", "on_back"))]
     return pd.DataFrame(
         {"Setting": label, "Seeds": len(result.runs)}
         | {

@@ -80,7 +80,7 @@ function paintScene(canvas, { scene, overlays, callouts }, frame, shown, caption
     pen.font = `17px ${font}`;
     const value = Number.isInteger(values[frame]) ? values[frame] : values[frame].toFixed(2);
     const [text, start, align] = [`${label}: ${value}`, to[0] + 6 * side, side > 0 ? "left" : "right"];
-    Object.assign(pen, { strokeStyle: paints.sky, lineWidth: 6, textAlign: align }).setLineDash([]);
+    Object.assign(pen, { strokeStyle: paints.sky, lineWidth: 12, textAlign: align }).setLineDash([]);
     pen.strokeText(text, start, to[1]); // a margin that keeps the lidar's rays off the letters
     write(pen, text, start, to[1], paints.ink, align);
   }

@@ -9,8 +9,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.settings import choices
 from walkerlab.ui.entrance import is_shared, visitor
-from walkerlab.ui.layout import download, plain
-from walkerlab.views.tables import spreadsheet
+from walkerlab.ui.layout import plain, table_with_csv
 
 
 def show(every_run: Sequence[Run]) -> None:
@@ -36,5 +35,4 @@ def show(every_run: Sequence[Run]) -> None:
                 st.rerun()
             st.error("  \n".join(map(plain, problems)))
     if len(table := leaderboard.ranking(runs, store)):
-        st.dataframe(table, hide_index=True, height="content")
-        download("CSV", spreadsheet(table), "leaderboard.csv")
+        table_with_csv(table, "leaderboard", height="content")

@@ -13,7 +13,7 @@ from walkerlab.runs.store import Store
 from walkerlab.ui import cached, pickers, queue_rows
 from walkerlab.ui.entrance import visitor
 from walkerlab.ui.export import export_button
-from walkerlab.ui.layout import errors_shown
+from walkerlab.ui.layout import errors_shown, table_with_csv
 from walkerlab.ui.settings_form import budget
 from walkerlab.views import tables
 
@@ -40,7 +40,7 @@ def show(runs: Sequence[Run]) -> None:
             with column.card(title), errors_shown():
                 action(run)
     listed = [run for run in pickers.own_first(runs) if not run.is_in_shipped_study]
-    st.dataframe(tables.overview(listed), hide_index=True)
+    table_with_csv(tables.overview(listed), "runs")
 
 
 def _rename(run: Run) -> None:

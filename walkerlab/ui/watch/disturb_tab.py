@@ -75,7 +75,7 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
         )
         bar.empty()
     if scores := st.session_state.get(key):
-        has_course = get_task(run.settings.task).solved_score is not None
+        has_course = get_task(run.settings.task).has_course
         figure = robustness_curve(scores, disturbance.kind, colour_of(run), has_course)
         chart(figure, "How it fares at each strength")
         figure_downloads(figure, f"robustness-{disturbance.kind}")
