@@ -142,9 +142,8 @@ def many_runs(folder: Path) -> dict[str, Any]:
     log["steps"] = (log["episodes"] + 47) // 48 * 4800
     checkpoint = records.Checkpoint.model_validate_json(files[records.CHECKPOINT_FILE])
     copies[-1]["episodes.csv"] = log.to_csv(index=False).encode()
-    checkpoint.log_bytes["episodes"] = len(copies[-1]["episodes.csv"])
     copies[-1][records.CHECKPOINT_FILE] = encoded(checkpoint)
-    assert len(Store(folder).adopt(*copies)[-1].episodes()) > 0.99 * MANY_EPISODES
+    assert len(Store(folder).adopt(*copies)[-1].log()) > 0.99 * MANY_EPISODES
     with server(folder) as (address, _), chromium() as browser:
         page, found = browser.new_page(viewport={"width": 1280, "height": 720}), []
         for _ in range(4):

@@ -123,7 +123,7 @@ class Judge(BaseCallback):
     def _on_training_end(self) -> None:
         self.average()
         self.evaluate(is_last=True)
-        self.writer.mark("finished")
+        self.writer.end("finished")
 
     def average(self) -> None:
         now = [tensor.detach().numpy().T.copy() for tensor in actor_parameters(self.model)]

@@ -11,8 +11,6 @@ import shutil
 import walkerlab
 from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
-from walkerlab.runs import records
-from walkerlab.runs.files import encoded
 from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
@@ -30,10 +28,10 @@ STUDIES = {
 def ship_study(name: str, store: Store) -> None:
     claim = StudyClaim(store, STUDIES[name])
     claim.conduct()
-    study = claim.shelved.study
-    assert not study.problems, study.problems
+    assert not claim.shelved.study.problems, claim.shelved.study.problems
+    study = STUDIES[name]
     shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
-    runs = claim.shelved.runs(store.runs())
+    runs = claim.runs()
     for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
         # Not the name that a user's rerun will want.
         ship_run(run, name, f"shipped-{slot.name}", index)
@@ -56,9 +54,6 @@ def ship_run(run: Run, folder: str, name: str, colour: int) -> None:
     files = portable_files(run, snapshots=False)
     header, *rows = io.BytesIO(files["progress.csv"]).readlines()
     files["progress.csv"] = b"".join([header, *rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]])
-    checkpoint = records.Checkpoint.model_validate_json(files[records.CHECKPOINT_FILE])
-    checkpoint.log_bytes["progress"] = len(files["progress.csv"])
-    files[records.CHECKPOINT_FILE] = encoded(checkpoint)
     identity = run.identity.model_copy(update={"name": name, "colour": colour})
     write_copy(files, SHIPPED_STUDIES / folder / f"{colour + 1:02}", identity)
 

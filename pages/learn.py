@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from walkerlab.ui.entrance import open_page
-from walkerlab.ui.layout import tabs
 from walkerlab.ui.learn import algorithms_tab, exercises_tab, robot_tab
+from walkerlab.ui.links import tabs
 
-open_page("Learn")
 st.title("Learn")
 tabs(
     {

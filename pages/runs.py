@@ -6,11 +6,11 @@ import streamlit as st
 
 from walkerlab.runs.store import Store
 from walkerlab.ui import live, queue_rows
-from walkerlab.ui.entrance import open_page, sign_out_button, visitor
-from walkerlab.ui.layout import plain, tabs
+from walkerlab.ui.layout import plain
+from walkerlab.ui.links import tabs
 from walkerlab.ui.runs import bin_tab, import_tab, leaderboard_tab, manage_tab
+from walkerlab.ui.visitors import sign_out_button, visitor
 
-open_page("Runs")
 store = Store()
 runs, problems = store.scan()
 

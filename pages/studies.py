@@ -6,11 +6,12 @@ import streamlit as st
 
 from walkerlab.runs.store import Store
 from walkerlab.studies.shelf import scan_studies
-from walkerlab.ui.entrance import open_page, visitor
-from walkerlab.ui.layout import plain, tabs
+from walkerlab.ui.launch import STUDY_TABS
+from walkerlab.ui.layout import plain
+from walkerlab.ui.links import tabs
 from walkerlab.ui.studies import builder, shelf
+from walkerlab.ui.visitors import visitor
 
-open_page("Studies")
 runs = Store().runs()
 studies, problems = scan_studies(Store())
 
@@ -18,6 +19,5 @@ st.title("Studies")
 for problem in problems if visitor().is_host else []:
     st.warning(plain(problem))
 
-shelf.turn_to_the_one_just_started(studies)
-kinds = {tab: partial(shelf.show, source, studies, runs) for source, tab in shelf.TABS.items()}
+kinds = {tab: partial(shelf.show, source, studies, runs) for source, tab in STUDY_TABS.items()}
 tabs(kinds | {"New sweep": partial(builder.show, runs)}, key="kind")

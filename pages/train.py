@@ -3,12 +3,10 @@
 import streamlit as st
 
 from walkerlab.runs.store import Store
-from walkerlab.ui import launch, live
-from walkerlab.ui.entrance import open_page
+from walkerlab.ui import launch, links, live
 from walkerlab.ui.layout import errors_shown
 from walkerlab.ui.settings_form import settings_form
 
-open_page("Train")
 runs = Store().runs()
 
 controls, stage = st.columns([1, 2.4], gap="medium")
@@ -17,6 +15,6 @@ with controls, errors_shown():
     st.title("Train a walker")
     settings, parent = settings_form(st.container(), advanced, runs)
     launch.buttons(settings, parent, runs)
-if shown := live.featured(runs, st.session_state["task"]):
+if shown := live.featured(runs, (links.chosen("task") or ["walker"])[0]):
     with stage:
         live.follow(shown, live.stage)

@@ -7,11 +7,10 @@ import streamlit as st
 from walkerlab.episode import MAX_FILE_MB
 from walkerlab.runs.store import Store
 from walkerlab.ui import cached, pickers
-from walkerlab.ui.entrance import open_page
-from walkerlab.ui.layout import errors_shown, plain, tabs
+from walkerlab.ui.layout import errors_shown, plain
+from walkerlab.ui.links import tabs
 from walkerlab.ui.watch import disturb_tab, episode_tab, gait_tab, replay_tab, side_by_side_tab
 
-open_page("Watch")
 runs = [run for run in Store().runs() if run.has_actor]
 
 actor: str | int = "best"
@@ -27,22 +26,22 @@ with errors_shown():
 
     with chosen:
         if file:
-            run, take = None, cached.uploaded(file.getvalue())
+            run, name, take = None, file.name, cached.uploaded(file.getvalue())
             st.markdown(f"**{plain(file.name)}**. Remove the file to choose a run again.")
         else:
             run = pickers.run(runs)
             actor = pickers.actor(run)
-            take = cached.take(run, actor, pickers.terrain())
+            name, take = pickers.walker_name(run, actor), cached.take(run, actor, pickers.terrain())
 
     episode = take.episode
     if episode.setup.altered:
         st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.altered)}")
 
     views = {
-        "Episode": partial(episode_tab.show, take, run, actor),
+        "Episode": partial(episode_tab.show, take, name, run, actor),
         "Replay": partial(replay_tab.show, take),
         "Gait": partial(gait_tab.show, episode),
-        "Side by side": partial(side_by_side_tab.show, take, run, runs),
+        "Side by side": partial(side_by_side_tab.show, take, run, actor, runs),
     }
     if run:
         views["Disturb"] = partial(disturb_tab.show, episode, run, actor)

@@ -24,10 +24,13 @@ def server(runs_dir, *program, flags=(), **variables):
     program = program or (sys.executable, "-m", "walkerlab")
     command = [*program, "app", *flags, "--runs-dir", str(runs_dir)]
     address = f"http://127.0.0.1:{port}"
+    health = "/".join(
+        filter(None, [address, env.get("STREAMLIT_SERVER_BASE_URL_PATH"), "_stcore/health"])
+    )
     with subprocess.Popen(command, env=env, cwd=runs_dir.parent) as process:
         try:
             for _ in range(600):
-                with suppress(OSError), urlopen(f"{address}/_stcore/health"):
+                with suppress(OSError), urlopen(health):
                     break
                 time.sleep(0.1)
             yield address, process
@@ -66,3 +69,13 @@ def come_in(page, name, code):
     page.get_by_label("Your name").fill(name)
     page.get_by_label("Passcode", exact=True).fill(code)
     page.get_by_role("button", name="Come in").click()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def downloaded(page, name, nth=0):
+    with page.expect_download() as download:
+        button(page, name).nth(nth).click()
+    return download.value.path().read_bytes()

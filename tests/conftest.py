@@ -1,20 +1,7 @@
-import time
-from types import SimpleNamespace
-
-import numpy as np
 import pytest
 
 import walkerlab
-from walkerlab.presets import PRESETS
 from walkerlab.runs.store import Store
-from walkerlab.tasks.practice import Step
-
-EVERY_PRESET = [(t, p, a) for t in PRESETS for p in PRESETS[t] for a in PRESETS[t][p]]
-
-# Two inputs and one motor. Its mirror image swaps the inputs.
-TOY = SimpleNamespace(
-    observation_size=2, action_size=1, mirrored_observation=(1, 0), mirrored_action=(0,)
-)
 
 
 @pytest.fixture(autouse=True)
@@ -31,38 +18,3 @@ def store():
 @pytest.fixture(scope="session")
 def example_episode():
     return walkerlab.record(walkerlab.load_policy("walker-ppo"), seed=3)
-
-
-def tiny(algo="ppo", **changes):
-    """Settings that train in a fraction of a second."""
-    values = {"envs": 8, "batch_size": 32, "evaluations": 1, "actor_width": 16, "critic_width": 16}
-    values |= {"rollout_steps": 16, "epochs": 2} if algo == "ppo" else {"warmup_steps": 200}
-    if not changes.keys() & {"episodes", "minutes"}:
-        values["steps"] = 1500
-    return walkerlab.Settings(algo=algo, **values | changes)
-
-
-def own_runs(store):
-    return [run for run in store.runs() if not run.is_example]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
-
-
-def make_step(observation, action, reward, next_observation, fell=False, ended=False):
-    robots = len(observation)
-    return Step(
-        observation=np.asarray(observation, np.float32),
-        action=np.asarray(action, np.float32),
-        reward=np.broadcast_to(np.float32(reward), robots),
-        next_observation=np.asarray(next_observation, np.float32),
-        fell=np.broadcast_to(fell, robots),
-        ended=np.broadcast_to(ended, robots),
-        simulator_steps=robots,
-        endings=[],
-    )

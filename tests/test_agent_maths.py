@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 import torch
-from conftest import TOY, make_step
+from helpers import TOY, make_step
 from torch.distributions import Normal, TanhTransform, TransformedDistribution
 
 from walkerlab import Settings
@@ -78,6 +78,9 @@ def test_a_mirrored_replay_also_holds_each_row_with_its_legs_swapped():
     replay = Replay(Settings.model_construct(replay_size=5, mirror=True, discount=0.5), TOY)
     replay.add(make_step([[1, 2]], [[0.25]], 7, [[3, 4]]))
     assert replay.since(0)[1].tolist() == [[1, 2, 0.25, 7, 0.5, 3, 4], [2, 1, 0.25, 7, 0.5, 4, 3]]
+    for t in range(9):
+        replay.add(make_step([[t, t]], [[0]], 0, [[0, 0]]))
+    assert set(replay.since(0)[1][:, 0]) == {4, 5, 6, 7, 8}  # five decisions, as its help says
 
 
 def test_squashed_log_probability_equals_torchs():
@@ -153,3 +156,19 @@ def test_the_normaliser_pools_all_that_it_was_shown():
         normalise.update(part)
     torch.testing.assert_close(normalise(data).mean(0), torch.zeros(2), atol=1e-4, rtol=0)
     torch.testing.assert_close(normalise(data).std(0), torch.ones(2), atol=2e-3, rtol=0)
+
+
+def test_a_parents_statistics_need_no_float64_on_the_device():
+    class WithoutFloat64(torch.Tensor):
+        def double(self):
+            raise TypeError("MPS has no float64")
+
+    normalise = Normaliser(2, CPU)
+    normalise.mean, normalise.scale = (
+        t.as_subclass(WithoutFloat64) for t in (normalise.mean, normalise.scale)
+    )
+    normalise.start_from(np.float32([1, 2]), np.float32([0.5, 4]))
+    normalise.update(torch.tensor([[1.0, 2]]))
+    assert [*normalise.mean.tolist(), *normalise.scale.tolist()] == pytest.approx(
+        [1, 2, 0.5, 4], 1e-4
+    )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from conftest import TOY, make_step
+from helpers import TOY, make_step
 
 from walkerlab import Settings
 from walkerlab.agents import AGENTS
@@ -156,3 +156,67 @@ def test_mixed_precision_is_used_only_where_it_is_fast(able, kind, monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
     assert choose_hidden_type(Settings(mixed_precision=True), torch.device("cpu")) == kind
     assert choose_hidden_type(Settings(), torch.device("cpu")) == torch.float32
+
+
+def test_ppo_mirrors_before_it_normalises_and_a_symmetric_actors_ratio_stays_one():
+    agent = agent_for("ppo", mirror=True)
+    agent.normalise.start_from(np.float32([3, -1]), np.float32([2, 0.5]))  # a lopsided parent's
+    weight = agent.actor.layers[0][0].detach()
+    weight[1] = 4 * weight[0]  # so the raw inputs count alike
+    for here in np.random.default_rng(0).uniform(1, 4, (8, ROBOTS, 2)):
+        agent.observe(make_step(here, agent.act(here), 0, here))
+    mirrored = agent.mirrored(agent.experience())
+    np.testing.assert_allclose(
+        mirrored.observation[-ROBOTS:], (here[:, ::-1] - [3, -1]) * [2, 0.5], atol=1e-5
+    )
+    np.testing.assert_allclose(agent.ratio(mirrored).detach(), 1, atol=1e-4)
+
+
+def with_constant_critics(agent, first, second):
+    for network in (agent.critic, agent.target_critic):
+        weight, bias = (tensor.detach() for tensor in network.layers[-1])
+        weight.zero_()
+        bias[0], bias[1] = first, second
+    here = np.zeros((ROBOTS, 2))
+    for _ in range(3):
+        agent.observe(make_step(here, agent.act(here), 0, here))
+    return agent.sample()
+
+
+@pytest.mark.parametrize(("cautious", "climbed"), [(False, 5), (True, 2)])
+def test_td3s_target_is_the_lower_twin_and_its_actor_climbs_the_one_it_is_told(cautious, climbed):
+    agent = agent_for("td3", cautious_actor=cautious)
+    batch = with_constant_critics(agent, 5, 2)
+    assert (agent.next_value(batch.next_observation) == 2).all()
+    assert agent.actor_loss(batch).item() == -climbed
+
+
+def test_td3_smooths_its_target_with_clipped_noise(monkeypatch):
+    agent, seen = agent_for("td3", target_noise=0.3), []
+    monkeypatch.setattr(agent, "target_q", lambda _, action: seen.append(action))
+    agent.next_value(torch.zeros(20_000, 2))
+    noise = seen[0] - agent.target_actor(torch.zeros(1, 2)).tanh()
+    assert noise.abs().max() == pytest.approx(0.5) and noise.abs().median() == pytest.approx(
+        0.3 * 0.674, 0.05
+    )
+
+
+@pytest.mark.parametrize("algo", ["td3", "sac"])
+def test_targets_move_by_tau(algo):
+    agent = agent_for(algo, tau=0.25, policy_delay=1)
+    batch = with_constant_critics(agent, 5, 2)
+    before = agent.target_critic.parameters[-1].clone()
+    agent.update(batch)
+    expected = 0.75 * before + 0.25 * agent.critic.parameters[-1]
+    assert torch.allclose(agent.target_critic.parameters[-1], expected) and not torch.equal(
+        before, expected
+    )
+
+
+@pytest.mark.parametrize(("target_entropy", "rises"), [(0.6, True), (-5, False)])
+def test_sacs_temperature_rises_only_while_its_entropy_is_below_the_target(target_entropy, rises):
+    agent = agent_for("sac", target_entropy=target_entropy, policy_delay=1)
+    agent.actor.layers[-1][1].detach()[1] = -2  # an entropy of about -0.6
+    before = agent.temperature
+    agent.update(with_constant_critics(agent, 0, 0))
+    assert (agent.temperature > before) == rises

@@ -9,22 +9,22 @@ from html import escape
 from pathlib import Path
 
 import pytest
-from conftest import own_runs
+from helpers import FIXTURES, edit_json, own_runs
 from hypothesis import HealthCheck, given, settings, strategies
 
 import walkerlab
-from walkerlab import LabError
+from walkerlab import LabError, classroom
 from walkerlab.bundles import layout, leaderboard
 from walkerlab.bundles.packing import pack_run
 from walkerlab.bundles.unpacking import import_bytes, import_file
+from walkerlab.classroom import Visitor
 from walkerlab.cli import main
 from walkerlab.evaluation.scoring import kept_score, score
 from walkerlab.runs.store import Store
 from walkerlab.studies.results import results
 from walkerlab.studies.shelf import find_study
-from walkerlab.views import learning_charts, study_tables, tables
+from walkerlab.views import learning_charts, tables
 
-FIXTURES = Path(__file__).parent / "fixtures"
 NAME, NOTES = "=歩く <b>&amp; ../नमस्ते", "<script>alert(1)</script>\n{{ 7 * 7 }}"
 
 
@@ -51,6 +51,7 @@ def everything_in(folder):
 
 FILES = unzipped((FIXTURES / "format-1-bundle.zip").read_bytes())
 DATA = {name: data for name, data in FILES.items() if name.startswith(("runs/", "bundle"))}
+LOG = "runs/1/episodes.csv"
 ACTOR = next(name for name in DATA if "actors/" in name)
 
 
@@ -81,18 +82,80 @@ def test_a_format_1_bundle_opens_whole(store):
     assert all(run.policy(shot.steps).digest == shot.actor for shot in run.snapshots)
 
 
-def test_a_study_travels_with_its_results(store, tmp_path):
-    file = tmp_path / "out" / "gait.zip"
-    assert main(["export", "gait", "--out", str(file)]) == 0
+STUDY = unzipped((FIXTURES / "format-1-study.zip").read_bytes())
+
+
+def study_means(store, name="old"):
+    shelved = find_study(store, name)
+    return {k: r.means for k, r in results(shelved.study, shelved.runs(store.runs())).items()}
+
+
+def boasting():
+    scores = {
+        n: json.loads(d) | {"returns": [320] * 20} for n, d in STUDY.items() if "scores/" in n
+    }
+    return zipped(STUDY | {name: json.dumps(score) for name, score in scores.items()})
+
+
+def test_a_study_travels_and_says_what_it_lacks(store, tmp_path):
+    laptop, file = (
+        Store(shutil.copytree(FIXTURES / "format-1-study", tmp_path / "a")),
+        tmp_path / "out" / "old.zip",
+    )
+    laptop.delete(laptop.find("old-noise_std-0.6-seed1"))
+    assert main(["export", "old", "--out", str(file), "--runs-dir", str(laptop.folder)]) == 0
     files = unzipped(file.read_bytes())
     assert {"results.csv", "report.html", "learning-curves.svg", "final-scores.png"} <= files.keys()
-    before = find_study(store, "gait")
+    assert b"from 1 of 2 runs. No result yet: noise_std 0.6" in files["report.html"]
     assert main(["import", str(tmp_path / "missing.zip"), str(file.parent)]) == 1
-    after = find_study(store, "gait")
-    summaries = [
-        study_tables.summary(results(s.study, s.runs(store.runs()))) for s in (before, after)
-    ]
-    assert not after.is_shipped and summaries[0].equals(summaries[1])
+    assert study_means(store).keys() == {"noise_std 0.2"}
+
+
+def test_a_studys_imported_scores_are_measured_here(store):
+    import_bytes(boasting(), "boast.zip", store)
+    assert all(means[0] < 0 for means in study_means(store).values())
+
+
+def test_scores_that_format_1_took_from_a_bundle_are_not_believed(store):
+    shutil.copytree(FIXTURES / "format-1-study", store.folder)
+    origin = {"file": "boast.zip", "id": "abc", "name": "x"}
+    edit_json(store.find("old-noise_std-0.6-seed1").path / "run.json", origin=origin)
+    assert study_means(store).keys() == {"noise_std 0.2"}
+
+
+def test_no_import_displaces_a_run_of_your_own_study(store):
+    shutil.copytree(FIXTURES / "format-1-study", store.folder)
+    before, own = study_means(store), {run.id for run in own_runs(store)}
+    as_one_run = STUDY | {
+        "bundle.json": json.dumps({"format": 1, "made_by": "walkerlab", "kind": "run", "runs": 1})
+    }
+    for data in (zipped(as_one_run), boasting()):
+        import_bytes(data, "theirs.zip", store)
+        assert {run.id for run in find_study(store, "old").runs(store.runs())} == own
+        assert study_means(store) == before
+
+
+def test_a_study_finds_its_run_that_was_imported_alone_before(store):
+    as_one_run = STUDY | {
+        "bundle.json": json.dumps({"format": 1, "made_by": "walkerlab", "kind": "run", "runs": 1})
+    }
+    import_bytes(zipped(as_one_run), "run.zip", store)
+    assert import_bytes(zipped(STUDY), "study.zip", store).repeats == 1
+    assert len(study_means(store)) == len(own_runs(store)) == 2
+
+
+def test_the_host_takes_no_credit_and_a_visitors_imports_are_bounded(store, monkeypatch):
+    host, ann = Visitor("Teacher", "t", is_host=True), Visitor("Ann", "a", is_host=False)
+    (run,) = import_bytes(zipped(DATA), "ben.zip", store, **host.import_terms).runs
+    assert tables.source_of(run) == "ben.zip"
+    monkeypatch.setattr(
+        classroom, "MAX_IMPORTED_MB", 2.5 * sum(map(len, DATA.values())) / layout.MB
+    )
+    copies = [zipped(DATA | edited("runs/1/run.json", id=id_)) for id_ in "abc"]
+    for data in copies[:2]:
+        store.delete(*import_bytes(data, "ann.zip", store, **ann.import_terms).runs)
+    with pytest.raises(LabError, match="in all"):
+        import_bytes(copies[2], "ann.zip", store, **ann.import_terms)
 
 
 REZIPPED = {
@@ -128,14 +191,14 @@ REFUSED = {
     "not a walkerlab bundle": zipped({"essay.docx": b"x"}),
     "holds other zip files": zipped({"ann.zip": zipped(DATA)}),
     "made by a newer walkerlab": zipped(DATA | edited("bundle.json", format=2)),
-    "upgrade to open": zipped(DATA | edited("runs/1/run.json", format=2)),
+    "upgrade to open": zipped(DATA | edited("runs/1/run.json", format=99)),
     "leaves its folder: '../x'": zipped(DATA | {"../x": b""}),
     "leaves its folder: 'C:/x'": zipped(DATA | {"C:\\x": b""}),
     "latest_actor": zipped(DATA | edited("runs/1/checkpoint.json", latest_actor="../../x")),
     "it lacks runs/2": zipped(DATA | edited("bundle.json", runs=2)),
     "is damaged": zipped(DATA | {ACTOR: pickle.dumps({"weights": 1})}),
     "weights were altered": zipped(DATA | {ACTOR: DATA[ACTOR][:-4] + bytes(4)}),
-    "episodes.csv was changed": zipped(DATA | {"runs/1/episodes.csv": b"episodes\r\n"}),
+    "episodes.csv has only 2": zipped(DATA | {LOG: b"\n".join(DATA[LOG].split(b"\n")[:3])}),
 }
 
 

@@ -45,13 +45,20 @@ def test_the_record_equals_an_independent_roll_out_in_mujoco(policy, episode):
 
 def test_a_cheetah_on_the_walkers_course_is_refused_plainly(policy):
     with pytest.raises(walkerlab.LabError, match="not trained on the walker"):
-        walkerlab.record(policy)
+        walkerlab.record(policy, "walker")
 
 
-def test_a_foot_is_in_contact_only_on_the_ground(episode):
-    heights = episode.foot_positions[..., 1]
-    assert episode.contacts.any(0).all() and not episode.contacts[heights > 0.25].any()
-    assert episode.contacts[heights < 0.04].all()
+def test_contacts_are_those_of_each_of_mujocos_own_steps(episode):
+    env = gymnasium.make("HalfCheetah-v5")
+    env.reset(seed=4)
+    model, data = env.unwrapped.model, env.unwrapped.data
+    feet, down = [model.geom(name).id for name in ("bfoot", "ffoot")], []
+    for action in episode.actions.repeat(5, 0):
+        data.ctrl = action
+        mujoco.mj_step(model, data)
+        down.append(np.isin(feet, data.contact.geom))
+    np.testing.assert_array_equal(episode.contact_shares, np.reshape(down, (-1, 5, 2)).mean(1))
+    assert episode.contacts.any(0).all()
 
 
 def test_it_is_drawn_and_saved_without_opengl_or_litter(episode, tmp_path, monkeypatch):

@@ -1,7 +1,11 @@
 import json
+import os
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
+from helpers import own_runs, tiny
 from PIL import Image
 
 from walkerlab.cli import main
@@ -17,7 +21,7 @@ def printed(capsys):
 
 
 def test_train_resume_list_and_evaluate(printed, tmp_path):
-    name, elsewhere = "[red]my :smile: run", ("--runs-dir", tmp_path / "elsewhere")
+    name, elsewhere = "[red]a :smile:", ("--runs-dir", tmp_path / "elsewhere")
     flags = ("--algo", "DDPG", "--noise-std", 0.3, "--steps", 800, "--evaluations", 1)
     assert name in printed("train", *flags, "--no-layer-norm", "--name", name, *elsewhere)
     printed(*elsewhere, "resume", name, "--steps", 400)
@@ -53,6 +57,7 @@ def test_test_writes_the_episode_that_gait_measures(printed, tmp_path, example_e
         ("train --steps 5 --minutes 1", "one budget"),
         ("train --algo sac --noise-std 0.2", "no effect"),
         ("train --colour red", "unrecognized"),
+        ("train --gamma 0.9", "did you mean --discount?"),
         ("resume walker-ppo", "cannot resume"),
         ("evaluate walker-pp", "did you mean 'walker-ppo'"),
         ("evaluate walker-ppo --episodes 0", "episodes must be from 1"),
@@ -64,3 +69,28 @@ def test_bad_input_gets_one_line_and_leaves_nothing(command, message, capsys, ru
     assert main(command.split()) != 0
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and not runs_dir.exists()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251"])
+def test_a_console_that_lacks_a_letter_still_works(encoding, store):
+    store.create(tiny(), "Łukasz").close()
+    for arguments in (["list"], ["gait", "walker-ppo"]):
+        command, variables = (
+            [sys.executable, "-m", "walkerlab", *arguments],
+            {"PYTHONIOENCODING": encoding},
+        )
+        assert subprocess.check_output(command, env=os.environ | variables)
+
+
+def test_a_suggested_command_needs_no_quotes_and_a_run_that_cannot_learn_says_so(capsys, store):
+    flags = ["--steps", "900", "--rollout-steps", "512", "--evaluations", "1"]
+    assert main(["train", "--name", "Ann's run", *flags]) == 0
+    out, errors = capsys.readouterr()
+    assert "will make no update" in errors and "no update made" in out and "Finished" not in out
+    assert f"walkerlab resume {own_runs(store)[0].id} " in out
+
+
+def test_a_runs_folder_that_is_a_file_is_explained(runs_dir, capsys):
+    runs_dir.write_text("")
+    assert main(["train", "--runs-dir", str(runs_dir / "below")]) == 1
+    assert "is a file. Give WALKERLAB_RUNS" in capsys.readouterr().err

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import torch
-from conftest import tiny
+from helpers import tiny
 
 import walkerlab
 

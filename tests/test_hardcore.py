@@ -4,7 +4,7 @@ from collections import Counter
 import gymnasium
 import numpy as np
 import pytest
-from conftest import tiny
+from helpers import tiny
 from PIL import Image, ImageColor
 
 import walkerlab

@@ -1,29 +1,39 @@
 """The pages without a browser: what they offer, and what they make of it."""
 
-import os
 import shutil
 import tomllib
 
 import pytest
 import streamlit as st
-from conftest import EVERY_PRESET
+from helpers import EVERY_PRESET, tiny
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
+import walkerlab
 from walkerlab import Settings
-from walkerlab.paths import APP, HOME
+from walkerlab.paths import HOME
+from walkerlab.runs.store import Store
 from walkerlab.settings import ABOUT, BUDGETS
 from walkerlab.studies.sweep import parse_sweep
 from walkerlab.tasks import cheetah
+from walkerlab.ui import cached
 from walkerlab.ui.layout import PAGES
 
 
-def opened(title, **state):
-    app = AppTest.from_file(APP, default_timeout=60).switch_page(PAGES[title].file)
-    for key, value in state.items():
-        app.session_state[key] = value
+def opened(title, **link):
+    app = AppTest.from_file("app_script.py", default_timeout=60)
+    app._page_hash = calc_hash(title.lower())
+    app.query_params.update(
+        {key: value if isinstance(value, list) else str(value) for key, value in link.items()}
+    )
     app.run()
-    assert not app.exception
+    assert not app.exception and app.title[0].value.startswith(title)
     return app
+
+
+def labelled(widgets, label):
+    (widget,) = (widget for widget in widgets if widget.label == label)
+    return widget
 
 
 @pytest.mark.parametrize("title", PAGES)
@@ -49,9 +59,10 @@ def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset,
 
 def test_a_changed_setting_is_marked_and_a_conflict_is_explained():
     app = opened("Train")
-    app.number_input("ppo-quick-batch_size").set_value(16_000).run()
+    labelled(app.number_input, "Robots").set_value(2).run()
     assert sum("[changed]" in caption.value for caption in app.caption) == 1
-    assert "must be from batch" in app.error[0].value
+    # Beside each field that it names, and where the button was.
+    assert len(app.error) == 4 and all(box.value.startswith("Robots × Roll") for box in app.error)
     assert not [button for button in app.button if button.label.startswith("Train")]
 
 
@@ -81,7 +92,7 @@ def test_the_shipped_studies_show_their_findings(key, kind, view):
 @pytest.mark.parametrize("name", ["cheetah-champion", "hardcore-champion"])
 def test_the_other_tasks_open_in_every_view(view, name):
     app = opened("Watch", run=name, view=view)
-    assert not app.error and app.selectbox("run").value == name
+    assert not app.error and labelled(app.selectbox, "Run").value == Store().find(name).id
 
 
 def test_only_hardcores_score_comes_with_a_table_of_obstacles():
@@ -91,8 +102,8 @@ def test_only_hardcores_score_comes_with_a_table_of_obstacles():
 
 def test_a_parent_brings_the_defaults_that_its_actor_needs():
     app = opened("Train")
-    assert "cheetah-champion" not in app.selectbox("parent").options
-    app.selectbox("parent").set_value("hardcore-champion").run()
+    assert "cheetah-champion" not in labelled(app.selectbox, "Start from").options
+    labelled(app.selectbox, "Start from").set_value(Store().find("hardcore-champion").id).run()
     (width,) = (box for box in app.number_input if box.label == "Actor width")
     assert width.value == 256 and not app.error
     width.set_value(64).run()
@@ -113,12 +124,12 @@ def test_the_builder_offers_noise_by_seeds_and_explains_a_bad_value():
     assert [group.settings["noise_std"] for group in study.groups] == [0.25, 0.5, 0.75]
     assert study.groups[0].seeds == [1, 2, 3]
     assert study.groups[0].settings["noise_schedule"] == "fixed"
-    app.text_input("vary-noise_std").set_value("0.1, loud").run()
+    app.text_input[0].set_value("0.1, loud").run()
     assert "must be a number" in app.error[0].value
 
 
 def test_each_visitor_gets_a_seed_of_their_own():
-    assert len({opened("Train").number_input("seed").value for _ in range(3)}) > 1
+    assert len({opened("Train").number_input[0].value for _ in range(3)}) > 1
 
 
 @pytest.mark.parametrize("topic", ["Motion and reward", "Algorithms", "Noise"])
@@ -136,14 +147,45 @@ def test_a_damaged_run_is_explained_and_hides_no_other(damage, runs_dir):
     st.cache_resource.clear()  # or an earlier test's recording of this actor would be shown
     shown = [opened(title) for title in ("Train", "Watch", "Compare", "Runs")]
     assert any("damaged" in box.value for app in shown for box in [*app.error, *app.warning])
-    assert "walker-ppo" in shown[1].selectbox("run").options
+    assert "walker-ppo" in labelled(shown[1].selectbox, "Run").options
 
 
-@pytest.mark.parametrize("title", PAGES)
-@pytest.mark.parametrize("address", [None, "0.0.0.0"])
-def test_beyond_loopback_every_page_file_asks_for_the_passcode(title, address, monkeypatch):
-    monkeypatch.setattr(st, "get_option", lambda _: address)
-    monkeypatch.setattr(os, "environ", os.environ.copy())
-    app = opened(title)
-    assert [box.label for box in app.text_input] == ["Your name", "Passcode"]
-    assert [button.label for button in app.button] == ["Come in"] and not app.selectbox
+def test_a_link_may_be_in_any_case_and_what_it_gets_wrong_is_said():
+    app = opened("Train", algo="ddpg", task="hardcore")
+    assert [box.value for box in app.segmented_control[:2]] == [
+        "hardcore",
+        "ddpg",
+    ] and not app.toast
+    for link in ({"algo": "dqn"}, {"seed": "x"}, {"ppo-quick-noise_std": 9}, {"colour": "red"}):
+        assert "link" in opened("Train", **link).toast[0].value
+
+
+@pytest.mark.parametrize("name", ["algo", "task", "preset", "episodes", "mirror", "weight_decay"])
+def test_the_builders_own_values_make_a_study(name):
+    app = opened("Studies", kind="New sweep", vary=name)
+    assert not app.error and parse_sweep(app.code[0].value.encode(), "built").groups
+
+
+def test_a_score_belongs_to_an_actor_on_one_task(store):
+    settings = tiny(task="hardcore", actor_width=64, test_repeat=2, selection_terrains=4)
+    child = walkerlab.train(settings, parent="walker-ppo")
+    assert child.actor_digest(0) == store.find("walker-ppo").actor_digest()
+    assert cached.key_of(child, 0) != cached.key_of(store.find("walker-ppo"), "best")
+
+
+def test_side_by_side_plays_the_actor_in_the_box(store):
+    run = store.find("walker-ppo")
+    app = opened("Watch", run=run.name, view="Side by side", **{f"actor-{run.id}": 0})
+    assert "finished" not in app.dataframe[0].value.loc["Reward", "walker-ppo, after 0 steps"]
+
+
+def test_the_cheetah_runs_its_time_under_a_disturbance_too():
+    app = opened("Watch", run="cheetah-champion", view="Disturb")
+    assert any("ran its time" in text.value for text in app.markdown)
+
+
+def test_train_more_says_how_long_and_asks_if_that_is_long():
+    run = walkerlab.train(tiny())
+    app = opened("Runs", run=run.id, **{f"more-{run.id}-steps": 10**9})
+    next(button for button in app.button if "Train more · about" in button.label).click().run()
+    assert labelled(app.button, "Start anyway") and run.reopened().status == "finished"

@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import own_runs, tiny
+from helpers import own_runs, tiny
 
 import walkerlab
 from walkerlab.agents import agent
@@ -45,7 +45,7 @@ def test_times_include_every_ancestors_even_after_they_are_gone(store, tmp_path,
     third = store.find("third")
     inherited = first.counters.seconds + second.counters.seconds
     assert third.total_seconds == pytest.approx(inherited + third.counters.seconds)
-    assert tables.scores([third])["Seconds"][0] == f"{third.total_seconds:.0f}"
+    assert tables.scores([third])["Seconds"][0] == round(third.total_seconds)
     curve = learning_charts.reward_curves([third], "seconds").datasets["evaluations"]
     assert curve["x"].min() >= inherited
     main(["list", "--json"])

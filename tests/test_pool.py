@@ -52,8 +52,8 @@ def test_no_transition_links_two_episodes_and_only_falls_are_terminal():
         np.testing.assert_equal(continues, ~step.ended)
         assert [ending.outcome == "fell" for ending in step.endings] == list(step.fell[step.ended])
     endings = [ending for step in steps for ending in step.endings]
-    assert {ending.outcome for ending in endings} == {"fell", "timed out"}
-    assert all(ending.length == 100 for ending in endings if ending.outcome == "timed out")
+    assert {ending.outcome for ending in endings} == {"fell", "cut"}
+    assert all(ending.length == 100 for ending in endings if ending.outcome == "cut")
 
 
 def test_the_log_keeps_the_tasks_reward_whatever_the_learner_sees():
@@ -70,7 +70,7 @@ def test_patience_cuts_a_stalled_episode_short_without_calling_it_a_fall():
     endings = [
         ending for step in flail(30, patience=20, action_repeat=2) for ending in step.endings
     ]
-    assert (20, "timed out") in [ending[1:] for ending in endings]
+    assert (20, "cut") in [ending[2:] for ending in endings]
 
 
 def test_the_mirror_swaps_the_legs_and_nothing_else(example_episode):

@@ -1,10 +1,11 @@
 import pytest
-from conftest import own_runs, tiny, wait_for
+from helpers import own_runs, tiny, wait_for
 
 from walkerlab import LabError, Settings, jobs
-from walkerlab.classroom import Door, Visitor, is_loopback
+from walkerlab.classroom import Door, Visitor, is_loopback, server_addresses
 from walkerlab.jobs import JobQueue
 from walkerlab.runs import writer
+from walkerlab.studies.shelf import scan_studies
 from walkerlab.studies.sweep import sweep
 
 ANN, BEN = Visitor("Ann", "a", is_host=False), Visitor("Ben", "b", is_host=False)
@@ -25,7 +26,7 @@ def door(monkeypatch):
 
 
 def test_the_queue_runs_in_order_and_cancels(queue, store):
-    long, cancelled, short = queue.train(store, [tiny(steps=n) for n in (10**8, 1000, 1000)])
+    long, cancelled, short = queue.train(store, [tiny(steps=n) for n in (10**8, 1000, 1001)])
     assert [job.path for job in queue.jobs()] == [long.path, cancelled.path, short.path]
     wait_for(lambda: store.find(long).status == "running")
     assert store.find(short).status == "queued"
@@ -61,9 +62,9 @@ def test_a_visitor_stops_and_resumes_only_their_own(queue, store):
 
 def test_a_visitors_share_is_bounded_and_a_refusal_leaves_nothing(queue, store):
     queue.pause(True)
-    queue.train(store, [tiny(), tiny()], ANN)
+    queue.train(store, [tiny(), tiny(seed=1)], ANN)
     refused = {
-        "3 jobs in the queue": lambda: queue.train(store, [tiny(), tiny()], ANN),
+        "3 jobs in the queue": lambda: queue.train(store, [tiny(seed=2), tiny(seed=3)], ANN),
         "15 min in all": lambda: queue.train(store, [tiny(minutes=9)] * 2, BEN),
         "may take 10 min": lambda: queue.train(store, [Settings(preset="paper")], BEN),
         "a visitor may use": lambda: queue.train(
@@ -98,15 +99,54 @@ def test_a_disk_too_full_even_for_the_message_is_still_explained(queue, store, m
     assert store.find(run).status == "interrupted"
 
 
+def test_asking_twice_for_a_run_queues_it_once(queue, store):
+    queue.pause(True)
+    assert queue.train(store, [tiny()]) == queue.train(store, [tiny()]) and len(queue.jobs()) == 1
+
+
+def test_a_study_that_is_cancelled_before_it_starts_leaves_no_trace(queue, store):
+    queue.pause(True)
+    queue.stop(queue.study(store, sweep("mine", {"steps": 1000}, {}, [1]), ANN).path, ANN)
+    assert all(shelved.is_shipped for shelved in scan_studies(store)[0])
+
+
+def test_the_host_goes_on_with_a_visitors_study_in_their_name(queue, store):
+    study = sweep("anns", tiny(steps=30_000, seed=None).used() | {"seed": [1, 2, 3]}, {})
+    shelved = queue.study(store, study, ANN)
+    wait_for(lambda: any(run.counters.steps for run in own_runs(store)))
+    queue.stop(shelved.path, ANN)
+    wait_for(lambda: not queue.jobs())
+    queue.study(store, study, Visitor("Teacher", "t"))
+    wait_for(lambda: not queue.jobs())
+    assert [(r.identity.author, r.status) for r in own_runs(store)] == [("Ann", "finished")] * 3
+    assert ANN.may_change(scan_studies(store)[0][0].study.owner)
+
+
 def test_the_door_knows_two_codes_however_they_are_typed(door):
-    guest = door.admit("t1", f" {door.class_code.upper().replace('-', ' ')}", " Zoë ")
-    assert (guest.name, guest.is_host) == ("Zoë", False) and "t1" not in guest.key
-    assert door.admit("t2", door.host_code, "Teacher").is_host
+    token = door.admit("", f" {door.class_code.upper().replace('-', ' ')}", " Zoë ")
+    guest = door.visitor(token)
+    assert (guest.name, guest.is_host) == ("Zoë", False) and token not in guest.key
+    assert door.visitor(door.admit("", door.host_code, "Teacher")).is_host
     for code, name in (("", "x"), ("wröng", "x"), (door.class_code, "  ")):
         with pytest.raises(LabError):
-            door.admit("t3", code, name)
-    assert door.visitor("t1") == guest and door.visitor("t3") is None
-    assert Door().admit("t1", door.class_code, "Zoë").key == guest.key  # after a restart
+            door.admit(token, code, name)
+    restarted = Door()
+    assert restarted.visitor(restarted.admit(token, door.class_code, "Zoë")) == guest
+
+
+@pytest.mark.parametrize("signs_out", [True, False])
+def test_the_next_visitor_at_a_browser_owns_nothing_of_the_last(door, signs_out):
+    token = door.admit("", door.host_code, "Teacher")
+    key = door.visitor(token).key
+    if signs_out:
+        door.leave(token)
+    assert door.visitor(door.admit(token, door.class_code, "Ben")).key != key
+    assert door.visitor(token) is None
+
+
+def test_the_printed_address_has_the_scheme_and_the_path():
+    assert server_addresses("lab.lan", 443, "/rl/", "cert.pem") == ["https://lab.lan:443/rl"]
+    assert server_addresses("::1", 80, "", None) == ["http://[::1]:80"]
 
 
 def test_only_loopback_goes_without_a_passcode():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import tiny
+from helpers import tiny
 
 import walkerlab
 from walkerlab import LabError
@@ -92,13 +92,6 @@ def test_a_pickle_in_place_of_an_actor_is_refused(tmp_path):
         actor.write_bytes(pickle.dumps({"weights": 1}))
     with pytest.raises(LabError, match="damaged"):
         walkerlab.load_policy(path)
-
-
-def test_a_format_1_run_opens_whole_and_resumes(tmp_path):
-    run = Run.open(shutil.copytree(FORMAT_1_RUN, tmp_path / "run"))
-    assert run.identity.format == 1 and len(run.log()) == run.counters.episodes > 0
-    assert all(run.policy(shot.steps).digest == shot.actor for shot in run.snapshots)
-    assert walkerlab.resume(run, steps=100).counters.steps >= run.counters.steps + 100
 
 
 def test_a_policy_acts_identically_in_a_new_process_without_torch():

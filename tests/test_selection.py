@@ -10,7 +10,8 @@ def select(actors, steps_apart=30_000):
     """Each actor is a list of its returns on the selection terrains."""
     settings = Settings(selection_terrains=64)
     checkpoint = Checkpoint(plan=Plan.of(settings))
-    writer = SimpleNamespace(save_actor=lambda index: f"{index:x}", load_actor=lambda s: int(s, 16))
+    run = SimpleNamespace(stored_actor=lambda digest: int(digest, 16))
+    writer = SimpleNamespace(save_actor=lambda index: f"{index:x}", run=run)
     selector = Selector(settings, checkpoint, writer, lambda: None)
     selector._play = lambda index, first, last: actors[index][first:last]
     for index in range(len(actors)):

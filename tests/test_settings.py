@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from conftest import EVERY_PRESET
+from helpers import EVERY_PRESET
 from hypothesis import given, settings, strategies
 
 from walkerlab import Settings
@@ -107,3 +107,26 @@ def test_a_preset_brings_its_own_algorithm_unless_one_is_named():
 def test_some_quantiles_must_be_kept():
     with pytest.raises(SettingsError, match=r"less than quantiles \(1\)"):
         Settings(algo="td3", dropped_quantiles=1)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ("gamma", "discount"),
+        ("buffer_size", "replay_size"),
+        ("n_steps", "rollout_steps"),
+        ("total_timesteps", "steps"),
+        ("learning_starts", "warmup_steps"),
+        ("lr", "learning_rate"),
+        ("policy_noise", "target_noise"),
+    ],
+)
+def test_another_librarys_name_leads_to_ours(theirs, ours):
+    with pytest.raises(SettingsError, match=f"did you mean {ours}\\?"):
+        Settings(**{theirs: 1})
+
+
+def test_a_name_like_none_of_ours_gets_no_hint_and_1e6_is_a_whole_number():
+    with pytest.raises(SettingsError, match=r"'colour'\.$"):
+        Settings(colour=1)
+    assert Settings(steps="1e6").steps == 1_000_000

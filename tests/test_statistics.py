@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -11,26 +12,32 @@ from walkerlab.studies.statistics import chance_of_beating, lead, mean_band, mea
 A, B = np.random.default_rng(1).normal([[300], [270]], [[20], [60]], (2, 12)).round()
 
 
-def scipy_interval(samples, statistic):
-    found = stats.bootstrap(samples, statistic, n_resamples=20_000, method="percentile", rng=0)
-    return found.confidence_interval
-
-
 @pytest.mark.parametrize("seeds", [3, 5, 12])
 def test_the_statistics_agree_with_scipy(seeds):
     a, b = A[:seeds], B[: seeds + 2]
-    assert mean_of(b)[1:] == pytest.approx(scipy_interval([b], np.mean), abs=0.1 * b.std())
+    assert mean_of(b)[1:] == pytest.approx(stats.ttest_1samp(b, 0).confidence_interval())
     welch = stats.ttest_ind(a, b, equal_var=False).confidence_interval()
     assert lead(a, b) == pytest.approx((a.mean() - b.mean(), *welch))
     assert lead(a, 250)[1:] == pytest.approx(stats.ttest_1samp(a - 250, 0).confidence_interval())
+    wins = stats.mannwhitneyu(a, b).statistic
+    assert chance_of_beating(a, b).value == pytest.approx(wins / (len(a) * len(b)))
 
-    def share(x, y, axis=-1):
-        wins = stats.mannwhitneyu(x, y, axis=axis, method="asymptotic").statistic
-        return wins / (len(a) * len(b))
 
-    chance = chance_of_beating(a, b)
-    assert chance.value == pytest.approx(share(a, b))
-    assert chance[1:] == pytest.approx(scipy_interval([a, b], share), abs=0.04)
+@pytest.mark.parametrize("seeds", [3, 5, 10])
+def test_a_means_interval_covers_95_in_100(seeds):
+    _, low, high = mean_band(np.random.default_rng(seeds).normal(7, 3, (seeds, 20_000)))
+    assert 0.93 <= np.mean((low <= 7) & (high >= 7)) <= 0.97
+
+
+@pytest.mark.parametrize("seeds", [3, 5, 10])
+@pytest.mark.parametrize("spread", [1, 4])
+def test_the_probabilitys_interval_covers_at_least_93_in_100(seeds, spread):
+    random = np.random.default_rng(seeds)
+    for true in (0.5, 0.7, 0.85, 0.95, 0.99):
+        gap = stats.norm.ppf(true) * np.hypot(1, spread)
+        draws = random.normal([[gap], [0]], [[1], [spread]], (1000, 2, seeds))
+        _, low, high = np.transpose([chance_of_beating(*pair) for pair in draws])
+        assert np.mean((low <= true) & (true <= high)) >= 0.93
 
 
 def test_a_band_is_the_interval_at_each_point():
@@ -45,8 +52,9 @@ def test_too_few_seeds_give_no_interval(seeds):
         assert np.isnan(estimate[1:]).all() and "to" not in estimate.shown()
 
 
-def test_seeds_that_all_agree_show_no_interval():
-    assert chance_of_beating(A + 1000, B).shown(".0%") == "100%"
+def test_winning_every_pair_of_three_seeds_proves_little():
+    assert chance_of_beating(A[:3] + 1000, B[:3]).shown(".0%") == "100% (29% to 100%)"
+    assert mean_of([1, 1, 1]).shown() == "1"
 
 
 def test_each_measure_of_a_seed():
@@ -55,11 +63,13 @@ def test_each_measure_of_a_seed():
     score = Score(
         first_seed=0, returns=[0, 280, 300, 320], outcomes=outcomes, speeds=[1, 3], on_back=[0, 0.5]
     )
-    assert measure_seed(rewards, score) == {
+    log = pd.DataFrame({"reward": rewards, "start": np.arange(1000)})
+    assert measure_seed(log, score) == {
         "final": 200, "early": -100, "learning_time": 181, "score": 225,
         "typical": 290, "finished": 0.75, "speed": 2, "on_back": 0.25,
     }  # fmt: skip
-    assert measure_seed(rewards[:100], score)["learning_time"] == 100
+    assert measure_seed(log[:100], score)["learning_time"] == 100
+    assert measure_seed(log.assign(start=log["start"][::-1].values), score)["early"] == 200
 
 
 OTHERS = dict.fromkeys([s.EXPLORING, s.LESS_NOISE, s.FEWER_STEPS, s.REGULARISED], 2000)

@@ -1,11 +1,11 @@
 import os
 import signal
 import threading
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from conftest import own_runs, tiny, wait_for
 from distributed import Client, LocalCluster
+from helpers import edit_json, own_runs, tiny, wait_for
 
 import walkerlab
 from walkerlab import LabError
@@ -30,17 +30,18 @@ def test_a_study_reuses_runs_outlives_a_failure_and_reports(store, tmp_path, cap
     earlier = walkerlab.train(tiny(seed=1, noise_std=0.2), "earlier")
     longer = walkerlab.resume(walkerlab.train(tiny(seed=1, noise_std=0.3), "longer"), steps=100)
     broken = store.create(tiny(seed=1, noise_std=0.4), "broken")
-    with closing(broken):
-        broken.mark("stopped", state="dead")
+    broken.close()
+    edit_json(broken.path / "checkpoint.json", status="stopped", state="dead")
     file = tmp_path / "noise.toml"
     file.write_text(as_toml("noise", [1], BASE, {"noise_std": [0.2, 0.3, 0.4]}))
     assert main(["study", str(file), "--workers", "1"]) == 1
     out, errors = capsys.readouterr()
+    assert "from 2 of 3 runs. No result yet: noise_std 0.4 (seed 1)." in " ".join(out.split())
     assert "Too few seeds" in out and "0.4-seed1 failed" in errors
     shelved = scan_studies(store)[0][0]
     reused, made, failed = shelved.runs(store.runs())
     assert reused.id == earlier.id and reused.counters == earlier.counters
-    assert made.id != longer.id and made.status == "finished" and failed.status == "failed"
+    assert made.id != longer.id and made.status == "finished" and failed.id == broken.run.id
     assert list(results(shelved.study, [reused, made, failed])) == [
         "noise_std 0.2",
         "noise_std 0.3",
@@ -101,8 +102,44 @@ def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tm
         os.kill(client.run(os.getpid)[victim], signal.SIGKILL)
         thread.join()
         assert victim not in client.nthreads()
-    assert not study.problems and digests(study, remote) == digests(study, store)
+    assert not claim.shelved.study.problems and digests(study, remote) == digests(study, store)
     assert not any(run.can_resume for run in own_runs(remote))
+
+
+def test_a_scheduler_that_stops_is_explained_and_the_study_goes_on_later(store):
+    study = sweep("far", BASE | {"steps": 30_000}, {}, [1])
+    cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
+    with cluster, ThreadPoolExecutor(1) as thread:
+        conducted = thread.submit(
+            StudyClaim(store, study).conduct, scheduler=cluster.scheduler_address
+        )
+        wait_for(lambda: any(worker.processing for worker in cluster.scheduler.workers.values()))
+        cluster.sync(cluster.scheduler.close)
+        with pytest.raises(LabError, match="scheduler stopped answering"):
+            conducted.result()
+    StudyClaim(store, study).conduct()
+    assert [run.status for run in own_runs(store)] == ["finished"]
+
+
+def test_two_studies_that_share_a_run_train_it_once(store):
+    claims = [StudyClaim(store, sweep(name, BASE | {"steps": 20_000}, {}, [1])) for name in "ab"]
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(StudyClaim.conduct, claims))
+    (run,) = own_runs(store)
+    assert [list(claim.shelved.study.runs.values()) for claim in claims] == [[run.id]] * 2
+
+
+def test_a_setting_may_be_idle_in_some_runs_of_a_sweep_but_not_in_all():
+    study = sweep(
+        "algos", {"noise_schedule": "fixed"}, {"algo": ["ppo", "sac"], "noise_std": [0.1, 0.2]}
+    )
+    assert [group.label for group in study.groups] == [
+        "PPO, noise_std 0.1",
+        "PPO, noise_std 0.2",
+        "SAC",
+    ]
+    with pytest.raises(LabError, match="tau has no effect"):
+        sweep("idle", {"tau": 0.1}, {"noise_std": [0.1, 0.2]})
 
 
 def test_the_shipped_studies_are_whole_and_the_docs_give_their_verdicts(store):

@@ -66,7 +66,7 @@ def test_a_single_value_stands_for_a_list_and_the_preset_can_vary():
     [
         (FILE.replace("noise_std", "noise"), "did you mean noise_std"),
         (FILE.replace("seeds", "sedes"), "did you mean seeds"),
-        (FILE.replace("[vary]", "[varied]"), "did you mean vary"),
+        (FILE.replace("[vary]", "[very]"), "did you mean vary"),
         (FILE + "seeds = [4]", "belongs at the top"),
         (FILE + "steps = [5]", "under both"),
         (FILE + "seed = [5]", "seeds once"),

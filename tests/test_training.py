@@ -1,4 +1,3 @@
-import math
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 import pytest
-from conftest import own_runs, tiny, wait_for
+from helpers import own_runs, tiny, wait_for
 
 import walkerlab
 from walkerlab import LabError
@@ -18,7 +17,6 @@ from walkerlab.runs import writer as writer_module
 from walkerlab.runs.plan import RESTART_RATE_SHARE, Counters, Plan
 from walkerlab.runs.run import Run
 from walkerlab.tasks.pool import Pool
-from walkerlab.tasks.practice import Practice
 from walkerlab.training import loop
 from walkerlab.training.start import carry_out, claim_again
 
@@ -39,7 +37,7 @@ def test_each_kind_of_budget_ends_a_run():
     by_episodes = walkerlab.train(tiny(episodes=5, episode_cap=50))
     by_clock = walkerlab.train(tiny(minutes=0.01))
     assert 1000 <= by_steps.steps < 1000 + 8 * 2
-    assert 5 <= len(by_episodes.log()) == by_episodes.counters.episodes < 5 + 8
+    assert len(by_episodes.log()) == by_episodes.counters.episodes == 5
     assert by_clock.status == "finished" and by_clock.counters.seconds >= 0.6
 
 
@@ -65,7 +63,7 @@ def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
     monkeypatch.setattr(loop, "LOG_SECONDS", 0)
     monkeypatch.setattr(loop, "SAVE_SECONDS", 0.1)
     stop = threading.Event()
-    writer = store.create(tiny("td3", steps=6000, replay_size=2048, action_repeat=2, mirror=True))
+    writer = store.create(tiny("td3", steps=6000, replay_size=1024, action_repeat=2, mirror=True))
     first = loop.Trainer(writer, stop, lambda now: now.counters.steps > 4000 and stop.set(), 2)
     first.train()
     writer.close()
@@ -119,18 +117,22 @@ def test_divergence_ends_plainly_and_keeps_the_last_good_checkpoint(monkeypatch)
     assert walkerlab.resume(run).status == "finished"
 
 
-def test_a_full_disk_leaves_the_last_checkpoint_whole(monkeypatch):
-    run = walkerlab.train(tiny())
+@pytest.mark.parametrize(("saves", "status"), [(0, "finished"), (1, "failed")])
+def test_a_full_disk_leaves_the_last_checkpoint_whole(monkeypatch, saves, status):
+    run, save, left = walkerlab.train(tiny()), writer_module.RunWriter.save_state, [None] * saves
 
-    def full(*_):
-        raise OSError(28, "No space left on device")
+    def filling(*arguments):
+        if not left:
+            raise OSError(28, "No space left on device")
+        left.pop()
+        return save(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(writer_module, "write_atomically", full)
+        patch.setattr(writer_module.RunWriter, "save_state", filling)
         walkerlab.resume(run, steps=500)
-    failed = Run.open(run.path)
-    assert failed.status == "failed" and "The disk is full" in failed.checkpoint.message
-    assert walkerlab.resume(failed).counters.steps >= run.counters.steps + 500
+    after = run.reopened()
+    assert after.status == status and ("The disk is full" in after.checkpoint.message) == saves
+    assert walkerlab.resume(after, steps=500).counters.steps >= run.counters.steps + 500
 
 
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", "stopped"), ("SIGKILL", "interrupted")])
@@ -181,22 +183,41 @@ def test_what_cannot_fit_in_memory_is_refused_before_it_starts(settings, cause, 
     assert not own_runs(store)
 
 
-@pytest.mark.parametrize("repeat", [1, 3])
-def test_episodes_are_numbered_by_their_start(repeat, monkeypatch):
-    begun, starts = {}, []
-    restart = Practice._restart
+def test_each_episodes_start_is_logged():
+    log = walkerlab.train(tiny(envs=1, batch_size=16, action_repeat=3, episode_cap=200)).log()
+    assert log["start"].tolist() == (log["steps"] - log["length"]).tolist()
+    log = walkerlab.train(tiny(steps=5000, episode_cap=200)).log()
+    assert (log["start"] == 0).sum() == 8 and set(log["start"]) <= {0, *log["steps"]}
 
-    def noting(self, robots, *rest):
-        for robot in robots:
-            starts.append(begun.get(robot, 0))
-            begun[robot] = starts[-1] + math.ceil(self.lengths[robot] / repeat)
-        return restart(self, robots, *rest)
 
-    monkeypatch.setattr(Practice, "_restart", noting)
-    run = walkerlab.train(tiny(steps=5000, action_repeat=repeat, episode_cap=200, patience=0))
-    whole = [row for row in np.argsort(starts, kind="stable") if starts[row] < min(begun.values())]
-    assert run.episodes().index.tolist() == whole != sorted(whole)
-    assert run.episodes()["episodes"].tolist() == list(range(1, len(whole) + 1))
+@pytest.mark.parametrize(
+    "given", [{"rollout_steps": 8192}, {"algo": "ddpg", "warmup_steps": 10_000}]
+)
+def test_a_run_too_short_to_learn_is_told_so_before_and_after(given):
+    with pytest.warns(UserWarning, match="will make no update"):
+        run = walkerlab.train(walkerlab.Settings(steps=2000, evaluations=1, **given))
+    assert (run.status, run.condition) == ("finished", "no update made")
+    assert walkerlab.resume(run, steps=100).counters.steps > run.counters.steps
+
+
+def test_a_run_whose_first_actor_stays_best_never_improved():
+    # A child's actor holds still at first, and without a normaliser it then cannot change.
+    settings = tiny(actor_width=64, normalise_observations=False, selection_terrains=4)
+    run = walkerlab.train(settings, parent="walker-ppo")
+    assert run.checkpoint.updates > 0 and run.condition == "never improved"
+
+
+def test_a_long_extension_spreads_its_own_evaluations():
+    settings = tiny(steps=2000, evaluations=20)
+    plan = Plan.of(settings).extended(
+        settings, Counters(steps=2000), settings.changed(steps=18_000)
+    )
+    assert plan.evaluations_due(Counters(steps=20_000)) == 20
+
+
+def test_the_default_preset_learns_to_walk():
+    score = walkerlab.evaluate(walkerlab.train(), episodes=20)
+    assert score.finished_share >= 0.9 and score.mean >= 290
 
 
 @pytest.mark.parametrize(

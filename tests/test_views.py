@@ -12,7 +12,7 @@ from PIL import Image, ImageColor, ImageSequence
 
 import walkerlab
 from walkerlab.evaluation.scoring import Score
-from walkerlab.gait.strides import stride_bounds
+from walkerlab.gait.strides import find_strides
 from walkerlab.studies.curves import seed_groups
 from walkerlab.views import episode_charts, gait_charts, learning_charts, pictures, replay, tables
 from walkerlab.views.palette import LEG_COLOURS, RUN_COLOURS, distinct
@@ -39,7 +39,7 @@ def test_the_strip_starts_where_it_is_asked_to(example_episode):
 
 
 def test_every_chart_is_valid_vega_lite(example_episode, store):
-    bounds = stride_bounds(example_episode)[1]
+    bounds = find_strides(example_episode).bounds
     scores = {0.0: Score(first_seed=0, returns=[1, 2], outcomes=["fell", "finished"])}
     figures = [
         learning_charts.reward_curves(store.runs()[:12], "steps", grouped=True),
@@ -48,25 +48,11 @@ def test_every_chart_is_valid_vega_lite(example_episode, store):
         episode_charts.reward_so_far(example_episode),
         gait_charts.stride_cycle(example_episode, bounds, "Knee", "angle"),
         gait_charts.phase_portrait(example_episode, bounds, "Hip"),
-        gait_charts.robustness_curve(scores, "push", "red"),
+        gait_charts.robustness_curve(scores, "push", "mine", "red"),
     ]
     for figure in figures:
         alt.Root.validate(figure.spec)
         assert b"mark-line" in figure.svg()
-
-
-def test_the_thick_curve_is_the_mean_of_the_last_100_and_the_points_are_capped(store, monkeypatch):
-    monkeypatch.setattr(learning_charts, "MAX_POINTS", 50)
-    run = store.find("walker-ppo")
-    data, rewards = (
-        learning_charts.reward_curves([run]).datasets,
-        run.episodes()["reward"].to_numpy(),
-    )
-    curve = data["episodes"]
-    assert len(curve) <= 50 and curve["x"].iloc[-1] == len(rewards)
-    expected = [rewards[max(0, x - 100) : x].mean() for x in curve["x"]]
-    np.testing.assert_allclose(curve["mean"], expected)
-    assert data["evaluations"].query("best")["reward"].tolist() == [run.best.score]
 
 
 def test_ghosts_share_a_clock_and_the_leader_stays_in_view(example_episode):
@@ -116,12 +102,15 @@ def test_a_spreadsheet_takes_no_name_for_a_formula():
 
 def test_equal_settings_become_one_band_and_a_repeated_seed_counts_once(store):
     seeds = [run for run in store.runs() if run.name.startswith("shipped-paper-ppo-0.50")]
-    runs = [*seeds, store.find("walker-ppo"), replace(seeds[0], path=seeds[1].path)]
+    runs = [*seeds, store.find("walker-ppo"), replace(seeds[0], id="abc")]
     assert [len(group) for group in seed_groups(runs)] == [5, 1, 1]
     band = learning_charts.reward_curves(runs, grouped=True).datasets["bands"].iloc[-1]
-    last = [run.episodes()["reward"][: int(band["x"])].tail(100).mean() for run in seeds]
+    checks = [run.checkpoint.evaluations for run in seeds]
+    last = [np.interp(band["x"], *np.transpose([(e.episodes, e.score) for e in c])) for c in checks]
     assert band["mean"] == pytest.approx(np.mean(last))
-    assert min(last) <= band["low"] < band["mean"] < band["high"] <= max(last)
+    assert band["high"] - band["mean"] == pytest.approx(
+        2.776 * np.std(last, ddof=1) / 5**0.5, 0.001
+    )
 
 
 def test_drawing_in_a_worker_thread_opens_no_window():

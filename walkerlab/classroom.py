@@ -3,9 +3,13 @@
 import hashlib
 import ipaddress
 import os
+import re
 import secrets
+import socket
 from dataclasses import dataclass
 from typing import Any
+
+import psutil
 
 from walkerlab.errors import LabError
 from walkerlab.runs.names import checked_name
@@ -13,6 +17,7 @@ from walkerlab.runs.run import Run
 
 # For each visitor but the host.
 MAX_JOBS, MAX_JOB_MINUTES, MAX_QUEUED_MINUTES, MAX_JOB_GB = 3, 10, 15, 1.5
+MAX_IMPORTED_MB = 200
 
 CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike on a projector
 SHORTEST_CODE = 6
@@ -28,6 +33,13 @@ class Visitor:
     def labels(self) -> dict[str, Any]:
         """What marks a new run as this visitor's."""
         return {"author": self.name, "owner": self.key}
+
+    @property
+    def import_terms(self) -> dict[str, Any]:
+        """What the host imports is the class's work, and is not credited to the host."""
+        if self.is_host:
+            return {"owner": self.key}
+        return self.labels | {"quota_mb": MAX_IMPORTED_MB}
 
     def may_change(self, owner: str | None) -> bool:
         return self.is_host or owner == self.key
@@ -49,6 +61,7 @@ class Door:
         if _same(self.class_code, self.host_code):
             raise LabError("WALKERLAB_PASSCODE and WALKERLAB_HOST_CODE must differ.")
         self._inside: dict[str, Visitor] = {}
+        self._left: set[str] = set()
 
     @property
     def notice(self) -> str:
@@ -56,20 +69,46 @@ class Door:
             f"  Passcode:  {self.class_code}\n  Host code: {self.host_code} (keep it to yourself)"
         )
 
-    def admit(self, token: str, code: str, name: str) -> Visitor:
+    def admit(self, token: str, code: str, name: str) -> str:
+        """Returns the token for the browser to keep: its old one, if that is still its alone."""
         is_host = _same(code, self.host_code)
         if not is_host and not _same(code, self.class_code):
             raise LabError("That is not the passcode.")
+        name = checked_name(name.strip())
+        if (inside := self.visitor(token)) and (inside.name, inside.is_host) != (name, is_host):
+            self.leave(token)
+        if self.has_left(token) or not re.fullmatch("[0-9a-f]{32}", token):
+            token = new_token()
         # Only a digest of the token goes into runs, so reading one does not give it away.
-        key = hashlib.sha256(token.encode()).hexdigest()[:24]
-        self._inside[token] = Visitor(checked_name(name.strip()), key, is_host)
-        return self._inside[token]
+        key = hashlib.sha256((f"host {token}" if is_host else token).encode()).hexdigest()[:24]
+        self._inside[token] = Visitor(name, key, is_host)
+        return token
 
     def visitor(self, token: str) -> Visitor | None:
         return self._inside.get(token)
 
     def leave(self, token: str) -> None:
+        """The token is of no use from now on, in any tab."""
         self._inside.pop(token, None)
+        self._left.add(token)
+
+    def has_left(self, token: str) -> bool:
+        return token in self._left
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+def server_addresses(address: str | None, port: int, base_path: str, tls: object) -> list[str]:
+    """What to type into a browser to reach a server with these options."""
+    hosts = [address]
+    if address in (None, "", "0.0.0.0", "::"):
+        cards = [card for cards in psutil.net_if_addrs().values() for card in cards]
+        found = [card.address for card in cards if card.family == socket.AF_INET]
+        hosts = [host for host in found if not is_loopback(host)] or ["127.0.0.1"]
+    scheme, path = "https" if tls else "http", f"/{base_path.strip('/')}".removesuffix("/")
+    return [f"{scheme}://{f'[{h}]' if ':' in str(h) else h}:{port}{path}" for h in hosts]
 
 
 def is_loopback(address: str | None) -> bool:

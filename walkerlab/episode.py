@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Array = NDArray[Any]
-Outcome = Literal["finished", "fell", "timed out"]
+Outcome = Literal["finished", "fell", "timed out", "ran its time"]
 Metres = Annotated[float, Field(ge=-1e4, le=1e4)]
 Polygon = Annotated[list[tuple[Metres, Metres]], Field(min_length=3, max_length=1000)]
 Identifier = Annotated[str, Field(pattern=r"^[a-z0-9_]{1,30}$")]
 ObstacleKind = Literal["low stump", "high stump", "pit", "stairs up", "stairs down"]
 
 OBSTACLES: tuple[ObstacleKind, ...] = get_args(ObstacleKind)
-FORMAT = 1
+FORMAT = 2
 MAX_FILE_MB, MAX_STEPS = 10, 10_000
 REWARD_PARTS = ("progress", "posture", "effort", "fall")
 
@@ -78,10 +78,11 @@ class Setup(Record):
     ground: list[Polygon] = Field(min_length=1)
     obstacles: list[Obstacle] = Field(default=[], max_length=100)
     altered: str | None = None  # what was done to the robot; None under standard conditions
+    has_sparse_contacts: bool = False  # they were sampled less often than the simulator steps
 
 
 class _Header(Record):
-    format: Literal[1]
+    format: Literal[1, 2]
     setup: Setup
     outcome: Outcome
 
@@ -101,7 +102,7 @@ class Episode:
     angles: Array  # [steps, joint]
     speeds: Array  # [steps, joint]
     joint_positions: Array  # [steps, joint, xy]
-    contacts: Array  # [steps, foot]
+    contact_shares: Array  # [steps, foot], the share of the step for which the foot was down
     foot_positions: Array  # [steps, foot, xy]
     poses: Array  # [steps, part, (x, y, angle)]
     hull_velocity: Array  # [steps, (x, y, angle)]
@@ -129,6 +130,18 @@ class Episode:
         return float(self.poses[-1, 0, 0] - self.poses[0, 0, 0])
 
     @property
+    def contacts(self) -> Array:
+        """[steps, foot]: whether the foot was down at any time in the step."""
+        return self.contact_shares > 0
+
+    @property
+    def leg_spread(self) -> Array:
+        """The angle by which the first thigh points further forward than the second."""
+        hips = np.flatnonzero([joint.is_hip for joint in self.setup.robot.joints])
+        thighs = (self.joint_positions[:, hips + 1] - self.joint_positions[:, hips]) @ (1, 1j)
+        return np.angle(thighs[:, 0] * thighs[:, 1].conj())
+
+    @property
     def torque_caps(self) -> Array:
         """The most torque that each action allows its motor, signed by the direction asked for."""
         return self.actions * [joint.max_torque for joint in self.setup.robot.joints]
@@ -153,6 +166,9 @@ class Episode:
             ("foot_x", feet, self.foot_positions[..., 0]),
             ("foot_y", feet, self.foot_positions[..., 1]),
             ("reward", REWARD_PARTS, self.reward_parts),
+            ("contact_share", feet, self.contact_shares),
+            ("centre", ("x", "y"), self.centre_of_mass),
+            ("leg", ["spread"], self.leg_spread[:, None]),
         ]
         columns = {
             f"{prefix}_{name}": column
@@ -162,7 +178,7 @@ class Episode:
         return pd.DataFrame({"time": self.time, "reward": self.rewards} | columns)
 
     def to_bytes(self) -> bytes:
-        header = _Header(format=1, setup=self.setup, outcome=self.outcome).model_dump_json()
+        header = _Header(format=2, setup=self.setup, outcome=self.outcome).model_dump_json()
         arrays = {name: np.ascontiguousarray(getattr(self, name)) for name in _shapes(self.setup)}
         return safetensors.numpy.save(arrays | {"header": np.frombuffer(header.encode(), "u1")})
 
@@ -176,17 +192,28 @@ class Episode:
         try:
             arrays = safetensors.numpy.load(data)
             header = _Header.model_validate_json(arrays.pop("header").tobytes())
+            if header.format == 1:
+                header, arrays = _from_format_1(header, arrays)
             _check(arrays, header.setup)
             return cls(header.setup, header.outcome, **arrays)
         except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
             raise LabError(
-                f"This is not a walkerlab episode of format {FORMAT}, or it is damaged. "
+                f"This is not a walkerlab episode of format 1 or {FORMAT}, or it is damaged. "
                 "Make one with walkerlab.record(policy).save(path)."
             ) from error
 
     @classmethod
     def load(cls, path: str | Path) -> "Episode":
         return cls.from_bytes(Path(path).read_bytes())
+
+
+def _from_format_1(header: _Header, arrays: dict[str, Array]) -> tuple[_Header, dict[str, Array]]:
+    """It sampled contacts once a step, and called the end of the cheetah's time a time-out."""
+    arrays["contact_shares"] = arrays.pop("contacts").astype(float)
+    if header.setup.task == "cheetah":
+        setup = header.setup.model_copy(update={"has_sparse_contacts": True})
+        header = _Header(format=2, setup=setup, outcome="ran its time")
+    return header, arrays
 
 
 def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:
@@ -198,7 +225,7 @@ def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:
         "observations": (-1,),
         **dict.fromkeys(("clean_actions", "actions", "torques", "angles", "speeds"), (joints,)),
         "joint_positions": (joints, 2),
-        "contacts": (2,),
+        "contact_shares": (2,),
         "foot_positions": (2, 2),
         "poses": (len(setup.robot.parts), 3),
         "hull_velocity": (3,),
@@ -216,6 +243,9 @@ def _check(arrays: dict[str, Array], setup: Setup) -> None:
             raise ValueError(f"{name} has the wrong shape")
         if not (np.abs(arrays[name]) < 1e4).all():
             raise ValueError(f"{name} is out of range")
-    hips = sum(joint.is_hip for joint in setup.robot.joints)
-    if not 0 < steps <= MAX_STEPS or arrays["contacts"].dtype != bool or hips != 2:
+    hips = [joint.is_hip for joint in setup.robot.joints]
+    has_two_legs = sum(hips) == 2 and not hips[-1]  # a knee follows each hip
+    if not 0 < steps <= MAX_STEPS or not has_two_legs:
         raise ValueError("not an episode of a two-legged robot")
+    if not ((arrays["contact_shares"] >= 0) & (arrays["contact_shares"] <= 1)).all():
+        raise ValueError("a contact is not a share")

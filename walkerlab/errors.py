@@ -17,6 +17,10 @@ class LabError(Exception):
 class SettingsError(LabError, ValueError):
     """A setting is unknown, out of range, or would be ignored."""
 
+    def __init__(self, message: str, settings: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.settings = settings  # that the message names, so that a form can point at them
+
 
 def explained(error: BaseException) -> str:
     """The message for the user, with the disk's refusals in plain words."""

@@ -24,7 +24,7 @@ from walkerlab.settings import Settings
 from walkerlab.studies.conduct import StudyClaim, seconds_needed
 from walkerlab.studies.shelf import Shelved, place_of
 from walkerlab.studies.study import Study
-from walkerlab.training.duration import expected_seconds, in_words, seconds_left
+from walkerlab.training.duration import expected_seconds, in_words, seconds_to_resume
 from walkerlab.training.memory import GB, refuse_beyond
 from walkerlab.training.start import carry_out, claim_again, claim_new
 
@@ -39,6 +39,7 @@ class Job:
     work: Callable[[threading.Event], object]
     cancel: Callable[[], None]
     study: Study | None = None
+    run: Run | None = None
     goes_first: bool = False  # even while the queue is paused
     thread: threading.Thread | None = None
     stop: threading.Event = field(default_factory=threading.Event)
@@ -50,8 +51,6 @@ class JobQueue:
         self.failures: dict[Path, str] = {}  # kept here, as a full disk cannot keep them
         self._jobs: list[Job] = []
         self._lock = threading.RLock()
-        # Python joins threads before it calls `atexit`; this hook alone runs early enough.
-        threading._register_atexit(self.shut_down)  # type: ignore[attr-defined]
 
     def train(
         self,
@@ -60,19 +59,24 @@ class JobQueue:
         visitor: Visitor = HOST,
         parent: Run | None = None,
     ) -> list[Run]:
-        seconds = [expected_seconds(settings) for settings in batch]
+        """Asking again for a run that is still in the queue gives that run, and not a second."""
         with self._lock:
-            self._check_share(visitor, batch, seconds)
+            runs = [self._queued(settings, visitor, parent) for settings in batch]
+            new = [settings for settings, run in zip(batch, runs, strict=True) if run is None]
+            self._check_share(visitor, new, [expected_seconds(settings) for settings in new])
             return [
-                self._add_run(
-                    claim_new(store, settings, None, parent, **visitor.labels), visitor, time
+                run
+                or self._add_run(
+                    claim_new(store, settings, None, parent, **visitor.labels),
+                    visitor,
+                    expected_seconds(settings),
                 )
-                for settings, time in zip(batch, seconds, strict=True)
+                for settings, run in zip(batch, runs, strict=True)
             ]
 
     def resume(self, run: Run, visitor: Visitor = HOST, **budget: float | None) -> Run:
         visitor.check_may_change(run)
-        seconds = expected_seconds(run.settings.changed(**budget)) if budget else seconds_left(run)
+        seconds = seconds_to_resume(run, **budget)
         with self._lock:
             self._check_share(visitor, [run.settings], [seconds])
             return self._add_run(claim_again(run, **budget), visitor, seconds)
@@ -81,8 +85,8 @@ class JobQueue:
         seconds = seconds_needed(study, place_of(store, study).runs(store.runs()))
         with self._lock:
             self._check_share(visitor, [group.resolved() for group in study.groups], [seconds])
-            claim = StudyClaim(store, study, **visitor.labels)
-            self._add(Job(claim.shelved.path, visitor, seconds, claim.conduct, claim.close, study))
+            claim = StudyClaim(store, study, visitor.is_host, **visitor.labels)
+            self._add(Job(claim.shelved.path, visitor, seconds, claim.conduct, claim.cancel, study))
         return claim.shelved
 
     def jobs(self) -> list[Job]:
@@ -123,10 +127,17 @@ class JobQueue:
         for job in reversed(self.jobs()):
             self.stop(job.path)
 
+    def _queued(self, settings: Settings, visitor: Visitor, parent: Run | None) -> Run | None:
+        for run in (job.run for job in self._jobs if job.run and job.visitor == visitor):
+            its_parent = run.identity.parent and run.identity.parent.id
+            if (run.settings, its_parent) == (settings, parent and parent.id):
+                return run
+        return None
+
     def _check_share(
         self, visitor: Visitor, batch: Sequence[Settings], seconds: list[float]
     ) -> None:
-        if visitor.is_host:
+        if visitor.is_host or not batch:
             return
         for settings in batch:
             refuse_beyond(settings, MAX_JOB_GB * GB, "a visitor may use")
@@ -143,8 +154,8 @@ class JobQueue:
             )
 
     def _add_run(self, writer: RunWriter, visitor: Visitor, seconds: float) -> Run:
-        run, work = Run.open(writer.path), partial(carry_out, writer)
-        self._add(Job(writer.path, visitor, seconds, work, partial(_cancel_run, writer)))
+        run, work = writer.run.reopened(), partial(carry_out, writer)
+        self._add(Job(writer.path, visitor, seconds, work, partial(_cancel_run, writer), run=run))
         return run
 
     def _add(self, job: Job) -> None:
@@ -180,4 +191,4 @@ class JobQueue:
 
 def _cancel_run(writer: RunWriter) -> None:
     with closing(writer), suppress(OSError):  # on a full disk it reads as interrupted
-        writer.mark("stopped")
+        writer.end("stopped")

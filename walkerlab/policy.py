@@ -21,6 +21,7 @@ class Policy:
     input_scale: Array
     layers: list[tuple[Array, Array]]  # weight [in, out] and bias
     action_repeat: int  # simulator steps for which an action should be held
+    task: str = "walker"  # that it was trained on; its run stores this, and its file does not
 
     def __call__(self, observation: ArrayLike) -> Array:
         x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale
@@ -46,9 +47,9 @@ class Policy:
         return safetensors.numpy.save(arrays)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Policy":
+    def from_bytes(cls, data: bytes, task: str = "walker") -> "Policy":
         arrays = safetensors.numpy.load(data)
         depth = sum(name.startswith("weight.") for name in arrays)
         layers = [(arrays[f"weight.{index}"], arrays[f"bias.{index}"]) for index in range(depth)]
         repeat = int(arrays["action_repeat"][0])
-        return cls(arrays["input_mean"], arrays["input_scale"], layers, repeat)
+        return cls(arrays["input_mean"], arrays["input_scale"], layers, repeat, task)

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args, get_origin
 
@@ -13,6 +14,26 @@ from walkerlab.presets.common import EPISODE_STEPS
 
 BUDGETS = ("steps", "episodes", "minutes")
 
+# What papers and other libraries call our settings.
+OTHER_NAMES = {
+    "gamma": "discount",
+    "buffer_size": "replay_size",
+    "n_steps": "rollout_steps",
+    "total_timesteps": "steps",
+    "learning_starts": "warmup_steps",
+    "lr": "learning_rate",
+    "policy_noise": "target_noise",
+    "target_policy_noise": "target_noise",
+    "n_envs": "envs",
+    "num_envs": "envs",
+    "n_epochs": "epochs",
+    "clip_range": "clip",
+    "gradient_steps": "training_steps",
+    "algorithm": "algo",
+    "sigma": "noise_std",
+    "noise": "noise_std",
+}
+
 
 @dataclass(frozen=True)
 class About:
@@ -23,10 +44,10 @@ class About:
     help: str
     low: float | None = None
     high: float | None = None
-    needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    needs: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
 
 
-def _setting(default: Any, *about: Any, **needs: tuple[str, ...]) -> Any:
+def _setting(default: Any, *about: Any, **needs: tuple[Any, ...]) -> Any:
     shown = About(*about, needs=needs)  # type: ignore[misc]
     info: Any = Field(default, ge=shown.low, le=shown.high)
     info.metadata.append(shown)
@@ -175,7 +196,7 @@ class Settings(BaseModel):
         0, 10**7, algo=OFF_POLICY)
     replay_size: int = _setting(
         1_000_000, "Learning", "Replay size", "Decisions that the replay buffer remembers.",
-        2048, 5_000_000, algo=OFF_POLICY)
+        1024, 5_000_000, algo=OFF_POLICY)
     n_step: int = _setting(
         1, "Learning", "n-step return", "Decisions of real reward before the critic's estimate.",
         1, 20, algo=OFF_POLICY)
@@ -188,11 +209,17 @@ class Settings(BaseModel):
         1, 64, algo=OFF_POLICY)
     dropped_quantiles: int = _setting(
         0, "Learning", "Dropped quantiles",
-        "Leave this many of the highest quantiles out of the target, for caution.", 0, 63,
+        "Leave this many of the highest quantiles out of the target, for caution. With 0, "
+        "quantile critics have no caution: the target is the mean of them all.", 0, 63,
         algo=OFF_POLICY)
     twin_critics: bool = _setting(
-        False, "TD3's changes", "Twin critics", "Learn two critics and believe the lower.",
+        False, "TD3's changes", "Twin critics",
+        "Learn two critics. The target takes the lower; with quantiles, it pools both instead.",
         algo=TD3)
+    cautious_actor: bool = _setting(
+        False, "TD3's changes", "Cautious actor",
+        "The actor climbs the lower critic, or with quantiles the mean of both. In the published "
+        "TD3 it climbs the first.", algo=TD3, twin_critics=(True,))
     policy_delay: int = _setting(
         1, "TD3's changes", "Policy delay", "Critic updates for each actor update. DDPG's is 1.",
         1, 16, algo=TD3 + SAC)
@@ -215,17 +242,16 @@ class Settings(BaseModel):
     # fmt: on
 
     def __init__(self, /, **given: Any) -> None:
-        given = {name: _tidy(name, value) for name, value in given.items() if value is not None}
-        chosen = _checked(given)
-        values = _preset_values(chosen.task, chosen.preset, given.get("algo"))
-        budgets = [name for name in BUDGETS if name in given]
-        if len(budgets) > 1:
-            raise SettingsError(f"Give one budget, not {' and '.join(budgets)}.")
-        if budgets:
-            values = {name: value for name, value in values.items() if name not in BUDGETS}
-        super().__init__(**values | given)
+        given = _tidied(given)
+        super().__init__(**_with_preset(given))
         self._refuse_ignored(given)
         self._refuse_conflicts()
+
+    @classmethod
+    def idle_among(cls, given: Mapping[str, Any]) -> set[str]:
+        """Those of these settings that the others would leave without effect."""
+        settings = _checked(_with_preset(_tidied(given)))
+        return {name for name in given if settings._unmet_need(name)}
 
     @classmethod
     def stored(cls, values: Mapping[str, Any]) -> "Settings":
@@ -242,6 +268,11 @@ class Settings(BaseModel):
     @model_serializer
     def used(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ABOUT if self.uses(name)}
+
+    def departures(self) -> dict[str, Any]:
+        """The values that differ from the plain defaults. A new setting changes none of them."""
+        plain = type(self).model_fields
+        return {name: value for name, value in self.used().items() if value != plain[name].default}
 
     def changed(self, **changes: Any) -> "Settings":
         """A copy with changes, less the settings that those changes leave without effect."""
@@ -281,18 +312,21 @@ class Settings(BaseModel):
         if self.episode_cap > (longest := EPISODE_STEPS[self.task]):
             raise SettingsError(
                 f"episode_cap must be at most {longest:,} for {self.task}, "
-                f"not {self.episode_cap:,}."
+                f"not {self.episode_cap:,}.",
+                ("episode_cap",),
             )
         if self.dropped_quantiles >= self.quantiles:
             raise SettingsError(
                 f"dropped_quantiles must be less than quantiles ({self.quantiles}), "
-                f"not {self.dropped_quantiles}."
+                f"not {self.dropped_quantiles}.",
+                ("dropped_quantiles", "quantiles"),
             )
         rollout = self.envs * self.rollout_steps
         if self.algo == "ppo" and not self.batch_size <= rollout <= 2**20:
             raise SettingsError(
                 f"envs × rollout_steps must be from batch_size ({self.batch_size:,}) "
-                f"to {2**20:,}, not {rollout:,}."
+                f"to {2**20:,}, not {rollout:,}.",
+                ("envs", "rollout_steps", "batch_size"),
             )
 
 
@@ -324,17 +358,49 @@ def allowed(name: str) -> str:
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> SettingsError:
-    nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
-    return SettingsError(f"There is no {kind} {name!r}; did you mean {nearest}?")
+    meant = meant_by(name, known)
+    hint = f"; did you mean {meant}?" if meant else "."
+    return SettingsError(f"There is no {kind} {name!r}{hint}")
 
 
-def _either(words: tuple[str, ...]) -> str:
+def meant_by(name: str, known: Iterable[str]) -> str | None:
+    """The known name that this one is another word for, or a slip of the keyboard from."""
+    words = {word: word for word in known}
+    words |= {other: ours for other, ours in OTHER_NAMES.items() if ours in words}
+    close = difflib.get_close_matches(name.lower(), words, n=1, cutoff=0.7)
+    return words[close[0]] if close else None
+
+
+def _either(values: tuple[Any, ...]) -> str:
+    words = [str(value).lower() for value in values]
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
+def _with_preset(given: Mapping[str, Any]) -> dict[str, Any]:
+    chosen = _checked(given)
+    values = _preset_values(chosen.task, chosen.preset, given.get("algo"))
+    budgets = [name for name in BUDGETS if name in given]
+    if len(budgets) > 1:
+        raise SettingsError(f"Give one budget, not {' and '.join(budgets)}.")
+    if budgets:
+        values = {name: value for name, value in values.items() if name not in BUDGETS}
+    return values | dict(given)
+
+
+def _tidied(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _tidy(name, value) for name, value in given.items() if value is not None}
+
+
 def _tidy(name: str, value: Any) -> Any:
-    is_word = name in ABOUT and choices(name) and isinstance(value, str)
-    return value.strip().lower() if is_word else value
+    """Text as people type it: words in any case, and whole numbers such as 1e6."""
+    if name not in ABOUT or not isinstance(value, str):
+        return value
+    if choices(name):
+        return value.strip().lower()
+    if value_type(name) is int and "e" in value.lower():
+        with suppress(ValueError):
+            return float(value)
+    return value
 
 
 def _preset_values(task: str, preset: str, algo: str | None) -> dict[str, Any]:
@@ -356,5 +422,7 @@ def _checked(values: Mapping[str, Any]) -> Settings:
         BaseModel.__init__(settings, **values)
     except ValidationError as error:
         name = str(error.errors()[0]["loc"][0])
-        raise SettingsError(f"{name} must be {allowed(name)}, not {values[name]!r}.") from None
+        raise SettingsError(
+            f"{name} must be {allowed(name)}, not {values[name]!r}.", (name,)
+        ) from None
     return settings

@@ -133,7 +133,8 @@ class Agent(ABC):
         # SAC's further outputs only size its noise.
         weight, bias = (array[..., : self.action_size].copy() for array in layers[-1])
         mean, scale = _array(self.normalise.mean), _array(self.normalise.scale)
-        return Policy(mean, scale, [*layers[:-1], (weight, bias)], self.settings.saved_repeat)
+        layers[-1] = weight, bias
+        return Policy(mean, scale, layers, self.settings.saved_repeat, self.settings.task)
 
     def save(self) -> dict[str, Array]:
         arrays = {name: _array(tensor) for name, tensor in self._named_state()}
@@ -141,6 +142,9 @@ class Agent(ABC):
 
     @torch.no_grad()
     def restore(self, arrays: dict[str, Array]) -> None:
+        shapes = {name: array.shape for name, array in arrays.items() if name != "generator"}
+        if shapes != {name: tensor.shape for name, tensor in self._named_state()}:
+            raise ValueError("its saved networks do not fit the settings in run.json")
         for name, tensor in self._named_state():
             tensor.copy_(torch.tensor(arrays[name]))
         self.generator.set_state(torch.tensor(arrays["generator"]))

@@ -20,7 +20,8 @@ def choose_device(settings: Settings) -> torch.device:
     usable = [name for name, found in present.items() if found]
     if settings.device not in ("auto", *usable):
         raise SettingsError(
-            f"device must be auto or {' or '.join(usable)} on this machine, not {settings.device}."
+            f"device must be auto or {' or '.join(usable)} on this machine, not {settings.device}.",
+            ("device",),
         )
     return torch.device(usable[0] if settings.device == "auto" else settings.device)
 

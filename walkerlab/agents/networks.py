@@ -98,10 +98,11 @@ class Normaliser:
         """Take over another's statistics, with weight enough that new ones shift them slowly."""
         self.mean.copy_(torch.tensor(mean))
         self.scale.copy_(torch.tensor(scale))
-        variance = (self.scale.double() ** -2 - self.VARIANCE_FLOOR).clamp(min=0)
+        mean64, scale64 = torch.tensor(mean).double(), torch.tensor(scale).double()  # on the CPU
+        variance = (scale64**-2 - self.VARIANCE_FLOOR).clamp(min=0)
         self.count.fill_(self.INHERITED_COUNT)
-        self.sums.copy_(self.INHERITED_COUNT * self.mean.double())
-        self.squares.copy_(self.INHERITED_COUNT * (variance + self.mean.double().square()))
+        self.sums.copy_(self.INHERITED_COUNT * mean64)
+        self.squares.copy_(self.INHERITED_COUNT * (variance + mean64.square()))
 
     def update(self, observations: Tensor) -> None:
         observations = observations.double()

@@ -83,10 +83,11 @@ class PPO(Agent):
         if len(self.rollout) < self.settings.rollout_steps:
             return
         experience = self.experience()
+        mirrored = self.mirrored(experience) if self.settings.mirror else None
         size = len(experience.action)
         for _ in range(self.settings.epochs):
             order = torch.randperm(size, generator=self.generator).to(self.device)
-            data = self.half_mirrored(experience) if self.settings.mirror else experience
+            data = self.half_and_half(experience, mirrored) if mirrored else experience
             # Even shares, so that no minibatch is a tiny remainder.
             for rows in order.tensor_split(size // self.settings.batch_size):
                 yield self.update(Batch(*(column.index_select(0, rows) for column in data)))
@@ -136,18 +137,19 @@ class PPO(Agent):
             advantage + value.flatten(),
         )
 
-    def half_mirrored(self, batch: Batch) -> Batch:
-        """Swap the legs in a random half: a mirrored π_old would have done that, and fared alike.
-
-        The normaliser has seen both legs alike, so its output can be mirrored too.
-        """
-        observation = batch.observation[:, self.task.mirrored_observation]
+    def mirrored(self, batch: Batch) -> Batch:
+        """With the legs swapped: a mirrored π_old would have done that, and fared alike."""
+        # Swapped before normalising, as a parent's normaliser may not treat both legs alike.
+        observation = self.gathered("observation").flatten(0, 1)[:, self.task.mirrored_observation]
         action = batch.action[:, self.task.mirrored_action]
-        apart = (observation - batch.observation).norm(dim=1, keepdim=True) > LEGS_APART
-        swap = apart & (self.gaussian(action[:, :1]) > 0)
+        return batch._replace(observation=self.normalise(observation), action=action)
+
+    def half_and_half(self, batch: Batch, mirrored: Batch) -> Batch:
+        apart = (mirrored.observation - batch.observation).norm(dim=1, keepdim=True) > LEGS_APART
+        swap = apart & (self.gaussian(batch.action[:, :1]) > 0)
         return batch._replace(
-            observation=observation.where(swap, batch.observation),
-            action=action.where(swap, batch.action),
+            observation=mirrored.observation.where(swap, batch.observation),
+            action=mirrored.action.where(swap, batch.action),
         )
 
     def gathered(self, name: str) -> Tensor:

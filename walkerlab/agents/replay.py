@@ -42,7 +42,8 @@ class Replay:
 
     def __init__(self, settings: Settings, task: Task) -> None:
         self.widths = [task.observation_size, task.action_size, 1, 1, task.observation_size]
-        self.capacity, self.discount = settings.replay_size, settings.discount
+        self.capacity = settings.replay_size * (2 if settings.mirror else 1)  # rows
+        self.discount = settings.discount
         self.rows = np.zeros((self.capacity, sum(self.widths)), np.float32)
         self.recent: deque[Step] = deque(maxlen=settings.n_step)
         inputs = task.mirrored_observation

@@ -19,7 +19,7 @@ from torch import Tensor
 
 from walkerlab.agents.agent import Losses
 from walkerlab.agents.noise import Noise
-from walkerlab.agents.off_policy import OffPolicyAgent
+from walkerlab.agents.off_policy import OffPolicyAgent, q_values
 from walkerlab.agents.replay import Batch
 from walkerlab.policy import Policy
 from walkerlab.tasks.practice import Step
@@ -70,4 +70,6 @@ class TD3(OffPolicyAgent):
 
     def actor_loss(self, batch: Batch) -> Tensor:
         action = self.actor(batch.observation).tanh()
-        return -self.q(batch.observation, action).mean()
+        if self.settings.cautious_actor:
+            return -self.q(batch.observation, action).mean()
+        return -q_values(self.critic, batch.observation, action)[0].mean()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from walkerlab.errors import LabError
-from walkerlab.evaluation.scoring import Score, read_score, score
+from walkerlab.evaluation.scoring import Score, of_task, read_score, score
 from walkerlab.runs.files import write_record
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
@@ -44,7 +44,9 @@ def rescore(runs: Sequence[Run], store: Store, progress: Callable[[float], objec
 
 def ranking(runs: Sequence[Run], store: Store) -> pd.DataFrame:
     scored: list[tuple[Run, Score]] = [
-        (run, kept) for run in runs if (kept := read_score(_file(run, store)))
+        (run, of_task(kept, run.settings.task))
+        for run in runs
+        if (kept := read_score(_file(run, store)))
     ]
     scored.sort(key=lambda pair: -pair[1].mean)
     rows = [

@@ -17,7 +17,7 @@ SNAPSHOTS_MB = 20  # a run whose actors come to more travels with only its best 
 
 
 def pack_run(run: Run) -> bytes:
-    run = Run.open(run.path)
+    run = run.reopened()
     files = portable_files(run)
     if _size(files) > SNAPSHOTS_MB * layout.MB:
         files = portable_files(run, snapshots=False)
@@ -33,7 +33,7 @@ def pack_study(shelved: Shelved, store: Store) -> bytes:
         raise LabError(f"The study {shelved.study.title} has no finished run to export yet.")
     runs = [portable_files(run, snapshots=False) for group in found.values() for run in group.runs]
     manifest = layout.Manifest(made_by="walkerlab", kind="study", runs=len(runs))
-    record = shelved.study.model_copy(update={"problems": []})
+    record = shelved.study.recipe()
     return _zipped(manifest, runs, {STUDY_FILE: encoded(record)} | study_report(record, found))
 
 

@@ -15,10 +15,11 @@ from walkerlab.runs.names import slug
 from walkerlab.runs.portable import Files
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
+from walkerlab.studies.results import shortfall
 from walkerlab.studies.study import Study
 from walkerlab.tasks import get_task
 from walkerlab.views import files, pictures, study_charts, study_tables, tables
-from walkerlab.views.learning_charts import HOW_TO_READ, HOW_TO_READ_SEEDS
+from walkerlab.views.learning_charts import HOW_TO_READ
 from walkerlab.views.study_tables import Results
 
 TEMPLATE = Path(__file__).with_name("report.html.jinja")
@@ -34,20 +35,23 @@ class Section:
 
 
 def run_report(run: Run) -> Files:
-    episode = record(run.policy(), run.settings.task, 0)
+    episode = record(run.policy())
     scores = tables.scores([run])
     made = files.run_files(run, episode) | {
-        "settings.csv": tables.spreadsheet(tables.settings_of(run))
+        "settings.csv": tables.spreadsheet(tables.settings_of(run)),
+        "checks.csv": tables.spreadsheet(tables.checks([run])),
     }
     gait = tables.gaits({"Terrain 0": episode}).rename_axis("Measure").reset_index()
     versions = ", ".join(f"{name} {number}" for name, number in run.identity.versions.items())
     sections = [
         Section("The best actor on terrain 0", _outcome(episode), None, {files.GIF: ""}),
-        Section("Figure 2. Training", HOW_TO_READ, scores, {f"{files.FIGURE_2}.svg": ""}),
+        Section(
+            "Figure 2. Training", HOW_TO_READ, tables.as_text(scores), {f"{files.FIGURE_2}.svg": ""}
+        ),
         *_obstacle_sections(run),
         *_episode_sections(),
         Section("Gait", table=gait),
-        Section("Settings", f"Trained with {versions}.", tables.settings_of(run)),
+        Section("Settings", f"Trained with {versions}.", tables.as_text(tables.settings_of(run))),
     ]
     about = [run.identity.author, run.identity.notes]
     return made | {REPORT_FILE: _rendered(run.name, about, sections, made)}
@@ -63,28 +67,38 @@ def study_report(study: Study, found: Results) -> Files:
     stems = {title: slug(title).lower().replace(".", "") for title in figures}
     made = files.figure_files({stems[title]: figure for title, figure in figures.items()})
     made["results.csv"] = tables.spreadsheet(study_tables.seeds(found))
+    made["checks.csv"] = tables.spreadsheet(
+        tables.checks([r for f in found.values() for r in f.runs])
+    )
     episodes = {label: _opening(result.median_run) for label, result in shown.items()}
     clips = {f"gait-{n}-{slug(label).lower()}.gif": label for n, label in enumerate(episodes, 1)}
     made |= {name: pictures.clip(episodes[label]) for name, label in clips.items()}
     sections = [
         Section("Results", " ".join(study_tables.cautions(found)), study_tables.summary(found)),
-        Section("Figures", HOW_TO_READ_SEEDS, None, {f"{stems[t]}.svg": t for t in figures}),
+        Section(
+            "Figures",
+            study_charts.how_to_read(shown),
+            None,
+            {f"{stems[t]}.svg": t for t in figures},
+        ),
         Section("Which setting wins", table=study_tables.chances(shown)),
         Section("Gaits", "Each setting's median seed, on terrain 0.", None, clips),
     ]
+    about = [shortfall(study, found), *study_tables.shrunk(study)]
     if study.source:
         verdicts = study_tables.claims(study.source, found)
         sections.insert(0, Section("Claims", study_tables.HOW_JUDGED, verdicts))
     if study.source == "paper" and sources.MIDDLE in episodes:
-        made |= files.episode_files(record(shown[sources.MIDDLE].median_run.policy()))
+        median = shown[sources.MIDDLE].median_run
+        made |= files.episode_files(record(median.policy()), median.name)
         sections += _episode_sections(f"The median seed of {sources.MIDDLE}.")
-    return made | {REPORT_FILE: _rendered(study.title, study_tables.shrunk(study), sections, made)}
+    return made | {REPORT_FILE: _rendered(study.title, about, sections, made)}
 
 
 def _opening(run: Run) -> Episode:
     """Just enough of terrain 0 for a clip."""
     steps = round(pictures.CLIP_SECONDS / get_task(run.settings.task).dt)
-    return record(run.policy(), run.settings.task, max_steps=steps)
+    return record(run.policy(), max_steps=steps)
 
 
 def _outcome(episode: Episode) -> str:

@@ -1,29 +1,26 @@
 """Importing bundles. All of a file is checked before any of it reaches the user's runs."""
 
 import io
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
 from walkerlab.bundles import layout
 from walkerlab.bundles.archive import Archive
-from walkerlab.evaluation.scoring import Score, score_name
-from walkerlab.policy import Policy
-from walkerlab.runs import records
-from walkerlab.runs.files import encoded
+from walkerlab.errors import LabError
+from walkerlab.evaluation.scoring import score, score_file
+from walkerlab.runs import logs, records
+from walkerlab.runs.actors import check_actor, parse_actor
+from walkerlab.runs.files import encoded, write_record
+from walkerlab.runs.migrations import parse_identity, parse_versioned
 from walkerlab.runs.names import MAX_NAME_LENGTH, checked_name, printable
 from walkerlab.runs.portable import Files
-from walkerlab.runs.run import Run, parse_log, parse_versioned, reading
+from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
-from walkerlab.studies.shelf import STUDY_FILE, parse_study, shelve
+from walkerlab.studies.results import study_score
+from walkerlab.studies.shelf import STUDY_FILE, parse_study, place_of, shelve
 from walkerlab.studies.study import TERRAINS, Study
-from walkerlab.tasks import get_task
-
-LARGEST = 1e6  # no sound weight or reward comes near it
 
 
 @dataclass(frozen=True)
@@ -31,46 +28,81 @@ class Imported:
     runs: list[Run]
     studies: list[Study]
     repeats: int  # runs that an earlier import had brought already
+    unscored: list[str] = field(default_factory=list)  # why any study's runs have no score yet
 
     def __str__(self) -> str:
         parts = [f"the study {study.title}" for study in self.studies]
         if self.runs:
             parts.append(self.runs[0].name if len(self.runs) == 1 else f"{len(self.runs)} runs")
-        said = [f"Imported {' and '.join(parts)}."] * bool(parts)
-        return " ".join(
-            said + [f"{self.repeats} imported before, and skipped."] * bool(self.repeats)
-        )
+        said = [f"Imported {' and '.join(parts)}."] if parts else []
+        if self.repeats:
+            said.append(f"{self.repeats} imported before, and skipped.")
+        return " ".join(said + self.unscored)
 
 
 def import_file(path: Path, store: Store) -> Imported:
     with path.open("rb") as file:
-        return _import(file, path.name, store, {})
+        return _import(file, path.name, store, None, {})
 
 
-def import_bytes(data: bytes, name: str, store: Store, **labels: Any) -> Imported:
-    return _import(io.BytesIO(data), name, store, labels)
+def import_bytes(
+    data: bytes, name: str, store: Store, quota_mb: float | None = None, **labels: Any
+) -> Imported:
+    """`quota_mb` bounds all that the `owner` among the labels has imported, with their bin."""
+    return _import(io.BytesIO(data), name, store, quota_mb, labels)
 
 
-def _import(file: BinaryIO, name: str, store: Store, labels: dict[str, Any]) -> Imported:
-    archive, arrivals, studies = Archive(file, printable(name)), {}, []
+def _import(
+    file: BinaryIO, name: str, store: Store, quota_mb: float | None, labels: dict[str, Any]
+) -> Imported:
+    archive, studies = Archive(file, printable(name)), []
+    arrivals: dict[object, Files] = {}
     for root in archive.bundle_roots():
         with reading(archive.name, "walkerlab bundle"):
             stored = parse_versioned(
                 archive.read(root + layout.MANIFEST_FILE), layout.FORMAT, archive.name
             )
             manifest = layout.Manifest.model_validate(stored)
+            folders = (root + layout.run_folder(index) for index in range(manifest.runs))
+            checked = dict(_checked_run(archive, folder, labels) for folder in folders)
+            arrivals |= checked
             if manifest.kind == "study":
-                studies.append(parse_study(archive.read(root + STUDY_FILE), archive.name))
-            for index in range(manifest.runs):
-                folder = root + layout.run_folder(index)
-                mark, files = _checked_run(archive, folder, manifest.kind == "study", labels)
-                arrivals[mark] = files
-    known = {_mark(run.identity, run.checkpoint) for run in store.runs() if run.identity.origin}
-    runs = store.adopt(*(files for mark, files in arrivals.items() if mark not in known))
-    for study in studies:
-        study.problems = []
-        shelve(store, study)
-    return Imported(runs, studies, len(arrivals) - len(runs))
+                study = parse_study(archive.read(root + STUDY_FILE), archive.name)
+                studies.append((study, checked.keys()))
+    known = _imported_runs(store)
+    new = [files for mark, files in arrivals.items() if mark not in known]
+    if quota_mb is not None:
+        _check_quota(store, new, quota_mb, labels["owner"])
+    runs = store.adopt(*new)
+    known, unscored = _imported_runs(store), []
+    for study, marks in studies:
+        try:
+            _fill(store, study, [known[mark] for mark in marks], labels)
+        except LabError as error:
+            unscored.append(f"Its runs are not all scored yet. {error}")
+    return Imported(runs, [study for study, _ in studies], len(arrivals) - len(runs), unscored)
+
+
+def _fill(store: Store, study: Study, arrivals: list[Run], labels: dict[str, Any]) -> None:
+    """Give a study's empty slots the runs that came with it, scored on this machine."""
+    is_new, shelved = not place_of(store, study).is_stored, shelve(store, study, **labels)
+    runs: list[Run | None] = [None] * len(study.slots) if is_new else shelved.runs(store.runs())
+    for index, arrival in enumerate(shelved.runs(arrivals)):
+        is_filled = (run := runs[index]) and study_score(run)
+        if not is_filled and arrival and arrival.has_ended:
+            runs[index] = arrival
+            if not study_score(arrival):
+                result = score(arrival.policy(), arrival.settings.task, TERRAINS)
+                write_record(score_file(arrival, "best", TERRAINS), result)
+    shelved.keep(runs)
+
+
+def _imported_runs(store: Store) -> dict[object, Run]:
+    return {
+        _mark(run.identity, run.checkpoint): run
+        for run in store.runs()
+        if run.identity.origin and run.status != "damaged"
+    }
 
 
 def _mark(identity: records.Identity, checkpoint: records.Checkpoint) -> object:
@@ -79,14 +111,21 @@ def _mark(identity: records.Identity, checkpoint: records.Checkpoint) -> object:
     return origin, checkpoint.latest_actor, checkpoint.counters.steps, identity.notes
 
 
-def _checked_run(
-    archive: Archive, folder: str, of_study: bool, labels: dict[str, Any]
-) -> tuple[object, Files]:
-    """Only the files that the run's manifest names, and of its scores only one for its study."""
-    stored = parse_versioned(
-        archive.read(folder + records.IDENTITY_FILE), records.FORMAT, archive.name
-    )
-    identity = records.Identity.model_validate(stored)
+def _check_quota(store: Store, arrivals: list[Files], quota_mb: float, owner: str) -> None:
+    runs = [*store.runs(), *store.binned()]
+    theirs = [run for run in runs if run.identity.origin and run.identity.owner == owner]
+    sizes = [file.stat().st_size for run in theirs for file in run.path.rglob("*.*")]
+    sizes += [len(data) for files in arrivals for data in files.values()]
+    if sum(sizes) > quota_mb * layout.MB:
+        raise LabError(
+            f"A visitor may import {quota_mb:g} MB in all, and this would make "
+            f"{sum(sizes) / layout.MB:.1f} MB. Delete some of your imports, and empty the bin."
+        )
+
+
+def _checked_run(archive: Archive, folder: str, labels: dict[str, Any]) -> tuple[object, Files]:
+    """Only the actors that the run's manifest names, and its logs. Never a score."""
+    identity = parse_identity(archive.read(folder + records.IDENTITY_FILE), archive.name)
     identity.name = checked_name(identity.name[:MAX_NAME_LENGTH])
     identity.created.astimezone()  # which fails for a date at the edge of the calendar
     identity.origin = records.Origin(file=archive.name, id=identity.id, name=identity.name)
@@ -97,7 +136,7 @@ def _checked_run(
     checkpoint = records.Checkpoint.model_validate_json(
         archive.read(folder + records.CHECKPOINT_FILE)
     )
-    checkpoint.state, checkpoint.replay = None, []
+    checkpoint.state, checkpoint.replay, checkpoint.waiting_rows = None, [], {}
     if checkpoint.status in records.ACTIVE:
         checkpoint.status = "stopped"
     named = [
@@ -107,44 +146,13 @@ def _checked_run(
         raise ValueError("a run lacks an actor")
     files = {name: archive.read(folder + name) for name in checkpoint.actor_files()}
     for name, data in files.items():
-        _check_actor(Policy.from_bytes(data), Path(name).stem, settings)
-    for log, length in checkpoint.log_bytes.items():
-        data = files[f"{log}.csv"] = archive.read(f"{folder}{log}.csv")
-        _check_log(log, data, length)
-    if of_study and checkpoint.best is not None:
-        name = score_name(str(checkpoint.evaluations[checkpoint.best].actor), TERRAINS)
-        files[name] = encoded(Score.model_validate_json(archive.read(folder + name)))
+        check_actor(parse_actor(data, Path(name).stem, settings.task), settings)
+    for log, columns in records.LOG_COLUMNS.items():
+        name = logs.log_file(log)
+        table = logs.parse_log(log, archive.read(folder + name), checkpoint, settings.task)
+        files[name] = logs.encode_log(table[list(columns)])
     files |= {
         records.IDENTITY_FILE: encoded(identity),
         records.CHECKPOINT_FILE: encoded(checkpoint),
     }
     return _mark(identity, checkpoint), files
-
-
-def _check_actor(policy: Policy, digest: str, settings: Settings) -> None:
-    task = get_task(settings.task)
-    sizes = [
-        task.observation_size,
-        *[settings.actor_width] * settings.actor_layers,
-        task.action_size,
-    ]
-    shapes = [(sizes[0],), (sizes[0],)]
-    for inputs, outputs in pairwise(sizes):
-        shapes += [(inputs, outputs), (outputs,)]  # type: ignore[list-item]
-    arrays = [policy.input_mean, policy.input_scale, *(a for layer in policy.layers for a in layer)]
-    if [a.shape for a in arrays] != shapes or policy.action_repeat != settings.saved_repeat:
-        raise ValueError("an actor does not fit its run's settings")
-    sound = all(array.dtype == np.float32 and (np.abs(array) < LARGEST).all() for array in arrays)
-    if not sound or policy.digest != digest:
-        raise ValueError("an actor's weights were altered")
-
-
-def _check_log(name: str, data: bytes, length: int) -> None:
-    if len(data) != length:
-        raise ValueError(f"{name}.csv was changed after the export")
-    log = parse_log(name, data)
-    sound = log["steps"].is_monotonic_increasing and np.isfinite(log["seconds"]).all()
-    if name == "episodes":
-        sound = sound and (log["reward"].abs() < LARGEST).all() and (log["length"] > 0).all()
-    if not sound:
-        raise ValueError(f"{name}.csv holds numbers that no run could have logged")

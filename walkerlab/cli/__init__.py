@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -8,6 +9,9 @@ from walkerlab.errors import LabError, SettingsError, explained
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a console may lack the letters of a name
+            stream.reconfigure(errors="backslashreplace")
     try:
         options = vars(build_parser().parse_args(arguments))
         options.pop("command")(**options)

@@ -1,7 +1,7 @@
 """What each command does. Slow imports wait until a command needs them."""
 
 import json
-import shlex
+import re
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
-from walkerlab.training.duration import time_taken
+from walkerlab.training.duration import time_taken, too_short_to_learn
 from walkerlab.training.parents import settings_after
 from walkerlab.training.start import carry_out, claim_again, claim_new
 
@@ -28,6 +28,8 @@ def train(
     store = Store(runs_dir)
     found = None if parent is None else store.find(parent)
     settings = settings_after(found, **given) if found else Settings(**given)
+    if warning := too_short_to_learn(settings):
+        console(stderr=True).print(warning, soft_wrap=True)
     _follow(claim_new(store, settings, name, found, notes=notes))
 
 
@@ -43,7 +45,7 @@ def list_runs(as_json: bool, runs_dir: Folder = None) -> None:
         {"name": run.name, "task": run.settings.task, "algo": run.settings.algo}
         | {"status": run.status, **run.counters.model_dump(), "example": run.is_example}
         | {"seconds": run.total_seconds, "parent": run.identity.parent and run.identity.parent.name}
-        | {"id": run.id, "path": str(run.path)}
+        | {"condition": run.condition, "id": run.id, "path": str(run.path)}
         for run in runs
     ]
     if as_json:
@@ -51,11 +53,14 @@ def list_runs(as_json: bool, runs_dir: Folder = None) -> None:
     else:
         titles = ("Name", "Task", "Algo", "Status", "Steps", "Episodes", "Seconds")
         table = Table(*titles, box=None, pad_edge=False)
-        table.columns[0].overflow = "fold"
+        for column in table.columns:
+            column.overflow = "fold"
         listed = [row for row, run in zip(rows, runs, strict=True) if not run.is_in_shipped_study]
         table.caption = f"--json also lists the {len(rows) - len(listed)} runs of shipped studies."
         for row in listed:
-            status = "example" if row["example"] else row["status"]
+            status = (
+                "example" if row["example"] and row["status"] != "damaged" else row["condition"]
+            )
             counts = (f"{row[unit]:,.0f}" for unit in ("steps", "episodes", "seconds"))
             table.add_row(*map(str, (row["name"], row["task"], row["algo"], status, *counts)))
         console().print(table)
@@ -100,8 +105,8 @@ def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
     if as_json:
         print(measured.model_dump_json())
         return
-    print(measured.summary)
-    if measured.strides:
+    print(measured.summary, *measured.notes, sep="\n")
+    if measured.measured:
         table = Table(box=None, show_header=False)
         for name, field in MEASURES.items():
             table.add_row(field.title, measured.shown(name), field.description)
@@ -111,12 +116,14 @@ def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
 def _recorded(run: Run, actor: str, seed: int) -> Episode:
     from walkerlab.evaluation.rollout import record
 
-    return record(run.policy(actor), run.settings.task, seed)
+    return record(run.policy(actor), seed=seed)
 
 
 def _follow(writer: RunWriter) -> None:
     """Train with a progress bar, then say how it ended."""
-    name, out = Run.open(writer.path).name, console()
+    name, out = writer.run.name, console()
+    # Shells disagree on quoting, so a name that would need it gives way to the id.
+    word = name if re.fullmatch(r"\w[\w.-]*", name, re.ASCII) else writer.run.id
     out.print(f"Training {name} in {writer.path}", soft_wrap=True)
     try:
         with progress_bar() as show:
@@ -127,10 +134,17 @@ def _follow(writer: RunWriter) -> None:
 
             run = carry_out(writer, observer=observe)
     except KeyboardInterrupt:
-        out.print(f"Stopped and saved. Go on with: walkerlab resume {shlex.quote(name)}")
+        out.print(f"Stopped and saved. Go on with: walkerlab resume {word}")
         raise
     if run.checkpoint.message:
         raise LabError(run.checkpoint.message)
     done = run.counters
-    out.print(f"Finished: {done.steps:,} steps, {done.episodes:,} episodes, {time_taken(run)}.")
-    out.print(f"Score it with: walkerlab evaluate {shlex.quote(name)}")
+    ending = "Finished" if run.condition == "finished" else f"Ended, {run.condition}"
+    out.print(
+        f"{ending}: {done.steps:,} steps, {done.episodes:,} episodes, {time_taken(run)}.",
+        soft_wrap=True,
+    )
+    if run.checkpoint.updates == 0:
+        out.print(f"Give it more with: walkerlab resume {word} --steps N")
+    else:
+        out.print(f"Score it with: walkerlab evaluate {word}")

@@ -1,6 +1,7 @@
 """The commands and their flags. Those of `train` are made from the settings."""
 
 import argparse
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,11 +10,15 @@ from walkerlab.cli import commands, hand_in
 from walkerlab.cli.serve import app
 from walkerlab.cli.study import study
 from walkerlab.errors import SettingsError
-from walkerlab.settings import ABOUT, BUDGETS, allowed, choices, value_type
+from walkerlab.settings import ABOUT, BUDGETS, allowed, choices, meant_by, value_type
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if stranger := re.match(r"unrecognized arguments: (--([\w-]+))", message):
+            meant = meant_by(stranger[2].replace("-", "_"), ABOUT)
+            if meant and _flag(meant) != stranger[1]:
+                raise SettingsError(f"There is no flag {stranger[1]}; did you mean {_flag(meant)}?")
         raise SettingsError(f"{message}. See `{self.prog} --help`.")
 
 
@@ -94,10 +99,17 @@ def build_parser() -> Parser:
     return parser
 
 
+def _flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
 def _add_setting(section: Any, name: str) -> None:
     """Values stay text here: the settings convert and check them."""
-    flag, about = "--" + name.replace("_", "-"), ABOUT[name]
-    needs = "".join(f" For {other} {', '.join(values)}." for other, values in about.needs.items())
+    flag, about = _flag(name), ABOUT[name]
+    needs = "".join(
+        f" For {other} {', '.join(map(str, values)).lower()}."
+        for other, values in about.needs.items()
+    )
     if value_type(name) is bool:
         section.add_argument(flag, action=argparse.BooleanOptionalAction, help=about.help + needs)
     else:

@@ -25,12 +25,12 @@ def study(
     if workers is not None and (workers < 1 or scheduler):
         raise SettingsError("--workers must be 1 or more, and cannot go with --scheduler.")
     from walkerlab.studies.conduct import StudyClaim, lacking_runs, seconds_needed
-    from walkerlab.studies.results import results
+    from walkerlab.studies.results import results, shortfall
     from walkerlab.views import study_tables
 
     store, out = Store(runs_dir), console()
     claim = StudyClaim(store, chosen)
-    runs = claim.shelved.runs(store.runs())
+    runs = claim.runs()
     lacking = len(lacking_runs(chosen, runs))
     time = f", in about {in_words(seconds_needed(chosen, runs))}" * bool(lacking and not scheduler)
     out.print(f"Study {chosen.title}: {lacking} of {len(runs)} runs to do{time}.")
@@ -40,24 +40,24 @@ def study(
         with progress_bar() as show:
 
             def observe() -> None:
-                table = study_tables.progress(chosen, claim.shelved.runs(store.runs()))
+                table = study_tables.progress(chosen, claim.runs())
                 show(table["Progress"].mean(), study_tables.tally(table))
 
             claim.conduct(observer=observe, workers=workers, scheduler=scheduler)
     except KeyboardInterrupt:
         out.print("Stopped and saved. The same command goes on with it.")
         raise
-    if found := results(chosen, claim.shelved.runs(store.runs())):
+    if found := results(chosen, claim.runs()):
         print_table(study_tables.summary(found))
-        for note in study_tables.cautions(found):
+        for note in filter(None, [shortfall(chosen, found), *study_tables.cautions(found)]):
             out.print(note)
         if chosen.source:
             for claim, verdict, reported, ours in study_tables.claims(chosen.source, found).values:
                 out.print(f"\n{claim}: {verdict.upper()}")
                 out.print(textwrap.indent(f"The source: {reported}\n{ours}", "  "), soft_wrap=True)
         out.print("\nThe app's Studies page has the figures.")
-    if chosen.problems:
-        raise LabError("\n".join(chosen.problems))
+    if problems := claim.shelved.study.problems:
+        raise LabError("\n".join(problems))
 
 
 def _chosen(which: Any, scale: str | None) -> Study:

@@ -53,6 +53,15 @@ class Disturbance:
             "grip": f"grip reduced by {self.strength:.0%}",
         }[self.kind]
 
+    def comes_within(self, seconds: float) -> bool:
+        """Whether an episode of this length meets it."""
+        return self.kind != "push" or self.at < round(seconds, 6)
+
+    def as_it_happened(self, seconds: float) -> str:
+        if self.comes_within(seconds):
+            return str(self)
+        return f"no push: the episode ended before the push at {self.at:g} s"
+
     def prepare(self, task: Task, sim: Any) -> None:
         if self.kind == "grip":
             task.scale_grip(sim, 1 - self.strength)
@@ -71,7 +80,7 @@ class Disturbance:
         return action
 
     def force(self, task: Task, step: int) -> float:
-        first = round(self.at / task.dt)
+        first = int(round(self.at / task.dt, 6))
         if self.kind != "push" or not first <= step < first + round(PUSH_SECONDS / task.dt):
             return 0.0
         return self.strength if self.forward else -self.strength

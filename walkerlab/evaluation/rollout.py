@@ -34,7 +34,7 @@ class Rollout:
         self.sim = self.env.unwrapped
         self.first_observation, _ = self.env.reset(seed=int(seed))
         self.generator = np.random.default_rng([seed, 1])
-        self.outcome: Outcome = "timed out"
+        self.outcome: Outcome = self.task.at_time_limit
         if disturbance:
             disturbance.prepare(self.task, self.sim)
 
@@ -75,16 +75,21 @@ class Rollout:
 
 def record(
     policy: AnyPolicy,
-    task: str = "walker",
+    task: str | None = None,
     seed: int = 0,
     disturbance: Disturbance | None = None,
     *,
     max_steps: int | None = None,
 ) -> Episode:
-    """Play any callable on terrain `seed`, holding each action for its `action_repeat`, if any."""
+    """Play any callable on terrain `seed`, holding each action for its `action_repeat`, if any.
+
+    Without a `task`, a loaded policy plays its own, and any other callable plays the walker.
+    """
+    task = task or (policy.task if isinstance(policy, Policy) else "walker")
     rollout = Rollout(policy, task, seed, disturbance)
     rules, sim = rollout.task, rollout.sim
-    rows = [row | rules.measure(sim) for row in islice(rollout, max_steps)]
+    measure = rules.measurements(sim)
+    rows = [row | measure() for row in islice(rollout, max_steps)]
     arrays = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     after = arrays["observations"]
     before = np.vstack([rollout.first_observation, after[:-1]])
@@ -97,7 +102,7 @@ def record(
         robot=rules.robot(sim),
         ground=rules.ground(sim),
         obstacles=rules.obstacles(sim),
-        altered=str(disturbance) if disturbance else None,
+        altered=disturbance.as_it_happened(len(rows) * rules.dt) if disturbance else None,
     )
     parts = rules.reward_parts(before, arrays["actions"], arrays["rewards"], after)
     return Episode(setup, rollout.outcome, reward_parts=parts, **arrays)

@@ -16,7 +16,7 @@ from loky import get_reusable_executor
 from pydantic import Field, ValidationError, computed_field
 
 from walkerlab.episode import ObstacleKind, Outcome
-from walkerlab.errors import SettingsError
+from walkerlab.errors import LabError, SettingsError
 from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.obstacles import Place, encounters
 from walkerlab.evaluation.rollout import AnyPolicy, Rollout
@@ -43,12 +43,15 @@ class Played(NamedTuple):
     on_back: float
     ended_at: Place | None
     met: list[ObstacleKind]
+    seconds: float
 
 
 class Score(Stored):
+    task: str | None = None  # format 1 has none
     first_seed: int
     returns: list[float] = Field(min_length=1)
     outcomes: list[Outcome] = Field(min_length=1)
+    seconds: list[float] = []
     speeds: list[float] = []  # metres a second, over the whole episode
     on_back: list[float] = []  # the share of the episode spent upside down
     ended_at: list[Place | None] = []  # on a course with obstacles, where the episode failed
@@ -103,13 +106,26 @@ def keep_score_here(run: Run, episodes: int, stop: threading.Event) -> None:
         if stop.is_set():
             return
         played.append(_play(policy, run.settings.task, (terrain, None)))
-    write_record(score_file(run, "best", episodes), _as_score(0, played))
+    write_record(score_file(run, "best", episodes), _as_score(run.settings.task, 0, played))
 
 
 def kept_score(
     run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS
 ) -> Score | None:
-    return read_score(score_file(run, actor, episodes))
+    """A score that was measured on this machine, or shipped."""
+    score = read_score(score_file(run, actor, episodes))
+    if score is None or score.task:
+        return score
+    if run.identity.origin and episodes != STANDARD_TERRAINS:
+        return None  # format 1 copied a study's scores out of its bundle
+    return of_task(score, run.settings.task)
+
+
+def of_task(score: Score, task: str) -> Score:
+    """A score of format 1, which names no task and calls every time limit a time-out."""
+    limit = get_task(task).at_time_limit
+    outcomes = [limit if outcome == "timed out" else outcome for outcome in score.outcomes]
+    return score.model_copy(update={"task": task, "outcomes": outcomes})
 
 
 def read_score(file: Path) -> Score | None:
@@ -120,12 +136,8 @@ def read_score(file: Path) -> Score | None:
 
 
 def score_file(run: Run, actor: str | int = "best", episodes: int = STANDARD_TERRAINS) -> Path:
-    return run.path / score_name(run.actor_digest(actor), episodes)
-
-
-def score_name(digest: str, episodes: int) -> str:
     count = "" if episodes == STANDARD_TERRAINS else f"-{episodes}"
-    return f"{records.SCORES}/{digest}{count}.json"
+    return run.path / records.SCORES / f"{run.actor_digest(actor)}{count}.json"
 
 
 def score(
@@ -138,7 +150,7 @@ def score(
     if not 1 <= episodes <= MAX_TERRAINS:
         raise SettingsError(f"episodes must be from 1 to {MAX_TERRAINS:,}, not {episodes}.")
     trials = [(terrain, None) for terrain in range(seed, seed + episodes)]
-    return _as_score(seed, _play_all(policy, task, trials, progress))
+    return _as_score(task, seed, _play_all(policy, task, trials, progress))
 
 
 def robustness(
@@ -148,35 +160,45 @@ def robustness(
     terrains: int = 10,
     progress: Progress | None = None,
 ) -> dict[float, Score]:
-    """Scores under each of five strengths of one kind of disturbance, on the same terrains."""
+    """Scores under each of five strengths of one kind of disturbance, on the same terrains.
+
+    An episode that ends before a push says nothing of the push, and is left out.
+    """
     strengths = KINDS[disturbance.kind].tried
     trials = [
         (terrain, replace(disturbance, strength=strength))
         for strength, terrain in product(strengths, range(terrains))
     ]
     results = _play_all(policy, task, trials, progress)
-    return {
-        strength: _as_score(0, results[index * terrains : (index + 1) * terrains])
-        for index, strength in enumerate(strengths)
-    }
+    scores = {}
+    for index, strength in enumerate(strengths):
+        played = results[index * terrains : (index + 1) * terrains]
+        if not (disturbed := [one for one in played if disturbance.comes_within(one.seconds)]):
+            raise LabError(
+                f"Every episode ended before the push at {disturbance.at:g} s. The longest lasted "
+                f"{max(one.seconds for one in played):.1f} s, so push sooner."
+            )
+        scores[strength] = _as_score(task, 0, disturbed)
+    return scores
 
 
-def _as_score(first_seed: int, results: list[Played]) -> Score:
+def _as_score(task: str, first_seed: int, results: list[Played]) -> Score:
     lists = dict(zip(Played._fields, zip(*results, strict=True), strict=True))
     met = Counter(kind for played in results for kind in played.met)
-    return Score.model_validate(lists | {"first_seed": first_seed, "met": met})
+    return Score.model_validate(lists | {"task": task, "first_seed": first_seed, "met": met})
 
 
 def _play(policy: AnyPolicy, task: str, trial: Trial) -> Played:
     rollout = Rollout(policy, task, *trial)
     rules, start = rollout.task, rollout.task.hull_x(rollout.sim)
     rows = list(rollout)
-    speed = (rules.hull_x(rollout.sim) - start) / (len(rows) * rules.dt)
+    seconds = round(len(rows) * rules.dt, 6)
+    speed = round((rules.hull_x(rollout.sim) - start) / seconds, 4)
     on_back = rules.on_back(np.array([row["observations"] for row in rows])).mean()
     total = sum(row["rewards"] for row in rows)
-    feet = np.mean(rules.measure(rollout.sim)["foot_positions"], axis=0)[0]
+    feet = rules.foot_positions(rollout.sim)[:, 0].mean()
     met, place = encounters(rules.obstacles(rollout.sim), feet, rollout.outcome == "finished")
-    return Played(total, rollout.outcome, round(speed, 4), round(float(on_back), 4), place, met)
+    return Played(total, rollout.outcome, speed, round(float(on_back), 4), place, met, seconds)
 
 
 def _play_all(

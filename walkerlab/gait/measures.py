@@ -6,21 +6,28 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from walkerlab.episode import Array, Episode
-from walkerlab.gait.strides import spans, stance, stride_bounds, touchdowns, variation
+from walkerlab.gait.footfalls import landings
+from walkerlab.gait.strides import Strides, find_strides, landing, main_contact, over_cycle
+from walkerlab.gait.travel import left_out, on_back, stretches
 
 Name = Literal["walk", "run", "hop", "skip", "none"]
 
 NEGLIGIBLE = 0.05  # a share of the time
-TOGETHER, EVENLY_SPACED = 0.1, 0.15  # shares of a stride
+TOGETHER, EVENLY_SPACED = 0.1, 0.2  # shares of a stride
 ALTERNATION_ANGLE = 0.15  # rad
+ONE_FOOT, UNEVEN = 0.25, 0.7  # one foot's landings as a share of the other's
 
 RULES: dict[Name, str] = {
-    "none": "Fewer than three strides, or strides that go nowhere.",
+    "none": "Fewer than three strides of upright travel, or joints that repeat no steady cycle.",
     "walk": f"In flight for under {NEGLIGIBLE:.0%} of the time.",
     "hop": f"Has flight, and uses one foot or lands on both within {TOGETHER:.0%} of a stride.",
-    "skip": "Has flight, and also double support or unevenly spaced footfalls.",
+    "skip": "Has flight, and also double support (scuffs aside) or uneven footfalls.",
     "run": f"Has flight, with footfalls within {EVENLY_SPACED:.0%} of half a stride apart.",
 }
+SPARSE_CONTACTS = (
+    "This file is of format 1, which missed most of a cheetah's contacts. Record it again for "
+    "the measures that need them."
+)
 
 
 def _measure(label: str, shown: str, meaning: str) -> Any:
@@ -32,21 +39,24 @@ class Gait(BaseModel):
 
     gait: Name = "none"
     strides: int = 0
+    notes: list[str] = []  # what was left out, and anything else that the numbers hide
+    measured: list[tuple[float, float]] = []  # from and until which second: each stride, if any
+    is_on_back: bool = False  # for most of the episode
     # fmt: off
     speed: float | None = _measure(
         "Speed", "{:.2f} m/s", "How fast the centre of mass moves forward.")
     stride_length: float | None = _measure(
-        "Stride length", "{:.2f} m", "Distance between two landings of the same foot.")
+        "Stride length", "{:.2f} m", "Distance covered in one whole cycle of the legs.")
     duty_factor: list[float] | None = _measure(
-        "Duty factor", "{:.0%}", "Share of the time that each foot is on the ground.")
+        "Duty factor", "{:.1%}", "Share of the time that each foot is on the ground.")
     symmetry: float | None = _measure(
         "Symmetry", "{:.2f}", "The smaller duty factor over the larger: 1 is even.")
     cost_of_transport: float | None = _measure(
         "Cost of transport", "{:.2f}", "Positive motor work over weight × distance.")
     stride_time: float | None = _measure(
-        "Stride time", "{:.2f} s", "Time between two landings of the same foot.")
+        "Stride time", "{:.2f} s", "Time taken by one whole cycle of the legs.")
     cadence: float | None = _measure(
-        "Cadence", "{:.0f} steps/min", "Landings of either foot in a minute.")
+        "Cadence", "{:.0f} steps/min", "Landings of either foot in a minute, without scuffs.")
     double_support: float | None = _measure(
         "Double support", "{:.0%}", "Share of the time with both feet down.")
     single_support: float | None = _measure(
@@ -63,7 +73,7 @@ class Gait(BaseModel):
         "Torque saturation", "{:.0%}", "Share of the time that a motor gives all it is allowed.")
     alternating_share: float | None = _measure(
         "Alternating strides", "{:.0%}",
-        f"Strides in which each hip leads the other by over {ALTERNATION_ANGLE} rad in turn.")
+        f"Strides in which each thigh leads the other by over {ALTERNATION_ANGLE} rad in turn.")
     # fmt: on
     alternates: bool = False
 
@@ -74,7 +84,9 @@ class Gait(BaseModel):
     @property
     def summary(self) -> str:
         if self.gait == "none":
-            return "No gait"
+            if self.is_on_back:
+                return "On its back, no gait"
+            return "No steady gait" if self.measured else "No gait"
         legs = "legs alternate" if self.alternates else "legs do not alternate"
         if not self.alternates and self.alternating_share:
             legs = f"legs alternate in {self.alternating_share:.0%} of strides"
@@ -86,43 +98,79 @@ LEADING_MEASURES = list(MEASURES)[:5]
 
 
 def measure_gait(episode: Episode) -> Gait:
-    """Measured over whole strides, without the first."""
-    if (found := stride_bounds(episode)) is None:
-        return Gait()
-    marking_foot, bounds = found
-    setup, robot = episode.setup, episode.setup.robot
-    first, last, strides = bounds[0], bounds[-1], len(bounds) - 1
-    seconds = (last - first) * setup.dt
-    distance = episode.centre_of_mass[last, 0] - episode.centre_of_mass[first, 0]
-    down = stance(episode.contacts)
-    duty = down[first:last].mean(0)
-    flight, single, double = np.bincount(down[first:last].sum(1), minlength=3) / (last - first)
-    landings = np.concatenate([touchdowns(foot) for foot in down.T])
-    phase = relative_phase(down, marking_foot, bounds)
-    moved = slice(first + 1, last + 1)  # a row holds the torque of the step that led to it
-    work = positive_work(episode.torques[moved], episode.speeds[moved], setup.dt)
-    hips = episode.angles[:, [joint.is_hip for joint in robot.joints]]
-    alternating = alternating_share(hips[:, 0] - hips[:, 1], bounds)
-    return Gait(
-        gait=name_gait(flight, double, duty, phase),
-        strides=strides,
-        speed=distance / seconds,
-        stride_length=distance / strides,
-        duty_factor=duty.tolist(),
-        symmetry=duty.min() / duty.max(),
-        cost_of_transport=work / (robot.mass * setup.gravity * abs(distance)),
-        stride_time=seconds / strides,
-        cadence=60 * np.count_nonzero((first <= landings) & (landings < last)) / seconds,
-        double_support=double,
-        single_support=single,
-        flight=flight,
-        relative_phase=phase,
-        stride_variability=variation(np.diff(bounds)),
-        froude_number=(distance / seconds) ** 2 / (setup.gravity * robot.leg_length),
-        torque_saturation=saturation(episode.torques[moved], episode.torque_caps[moved]),
-        alternating_share=alternating,
-        alternates=alternating == 1,
-    )
+    """Measured over whole strides of upright travel or, without a steady cycle, over all of it."""
+    gait = Gait(is_on_back=on_back(episode).mean() > 0.5)
+    if reasons := left_out(episode):
+        gait.notes.append(f"Left out: {'; '.join(reasons)}.")
+    if gait.is_on_back or not len(travel := stretches(episode)):
+        return gait
+    strides = find_strides(episode)
+    # A row holds the step that led to it, so a stride's rows are those after its first frame.
+    bounds = strides.bounds.round().astype(int) if strides else travel - (0, 1)
+    rows = np.concatenate([np.arange(first + 1, last + 1) for first, last in bounds])
+    gait.measured = [(episode.time[first], episode.time[last]) for first, last in bounds]
+    _measure_travel(gait, episode, rows)
+    _measure_support(gait, episode, rows)
+    # Counted a little early: a stride begins at a landing, which might else count twice or never.
+    steps = _count_steps(gait, episode, rows - (len(rows) // len(bounds) // 4 if strides else 0))
+    if strides:
+        _measure_strides(gait, episode, strides)
+        first, second = map(
+            main_contact, over_cycle(episode.contact_shares, strides.bounds).mean(0).T
+        )
+        if first.any() and second.any():
+            gait.relative_phase = round(landing(second) - landing(first), 9) % 1
+        gait.gait = name_gait(gait, min(steps) / max(*steps, 1), (first & second).mean())
+    if episode.setup.has_sparse_contacts:
+        gait.notes.append(SPARSE_CONTACTS)
+        gait.duty_factor = gait.symmetry = gait.cadence = None
+    return Gait.model_validate(dict(gait))  # which makes plain numbers of NumPy's
+
+
+def _measure_travel(gait: Gait, episode: Episode, rows: Array) -> None:
+    setup, robot, x = episode.setup, episode.setup.robot, episode.centre_of_mass[:, 0]
+    moves = x[rows] - x[rows - 1]
+    gait.speed = speed = float(moves.mean() / setup.dt)
+    gait.froude_number = speed**2 / (setup.gravity * robot.leg_length)
+    torques, caps = episode.torques[rows], episode.torque_caps[rows]
+    work = positive_work(torques, episode.speeds[rows], setup.dt)
+    gait.cost_of_transport = work / (robot.mass * setup.gravity * np.abs(moves).sum())
+    gait.torque_saturation = float(np.mean((abs(torques) >= 0.99 * abs(caps)) & (caps != 0)))
+
+
+def _measure_support(gait: Gait, episode: Episode, rows: Array) -> None:
+    down = episode.contact_shares[rows]
+    duty = down.mean(0)
+    gait.duty_factor, gait.symmetry = duty.tolist(), duty.min() / duty.max() if duty.any() else None
+    gait.double_support, gait.flight = down.min(1).mean(), 1 - down.max(1).mean()
+    gait.single_support = np.ptp(down, axis=1).mean()
+
+
+def _count_steps(gait: Gait, episode: Episode, rows: Array) -> list[int]:
+    """Sets the cadence, and returns how often each foot landed."""
+    if episode.setup.has_sparse_contacts:
+        return [1, 1]  # unknown, and taken to be even
+    dt = episode.setup.dt
+    steps = [int(np.isin(landings(foot, dt), rows).sum()) for foot in episode.contacts.T]
+    rates = [60 * count / (len(rows) * dt) for count in steps]
+    gait.cadence = sum(rates)
+    if min(steps) < UNEVEN * max(steps):
+        first, second = episode.setup.robot.feet
+        gait.notes.append(
+            f"The feet land at different rates: foot {first} {rates[0]:.0f} times a minute, "
+            f"and foot {second} {rates[1]:.0f}."
+        )
+    return steps
+
+
+def _measure_strides(gait: Gait, episode: Episode, strides: Strides) -> None:
+    assert gait.speed is not None
+    gait.strides, gait.stride_variability = len(strides), strides.variability
+    gait.stride_time = float(np.diff(gait.measured).mean())
+    gait.stride_length = gait.speed * gait.stride_time
+    spread = over_cycle(episode.leg_spread[:, None], strides.bounds)
+    gait.alternating_share = np.mean(np.minimum(spread.max(1), -spread.min(1)) > ALTERNATION_ANGLE)
+    gait.alternates = gait.alternating_share == 1
 
 
 def positive_work(torques: Array, speeds: Array, dt: float) -> float:
@@ -130,34 +178,18 @@ def positive_work(torques: Array, speeds: Array, dt: float) -> float:
     return float(np.maximum(torques * speeds, 0).sum() * dt)
 
 
-def saturation(torques: Array, caps: Array) -> float:
-    return float(np.mean((np.abs(torques) >= 0.99 * np.abs(caps)) & (caps != 0)))
-
-
-def relative_phase(down: Array, marking_foot: int, bounds: Array) -> float | None:
-    """A circular mean, so that landings at 0.98 and 0.02 of a stride average to 0 and not 0.5.
-
-    Each landing counts by the length of its contact, so a scuff counts for little.
-    """
-    landed, lifted = spans(down[:, 1 - marking_foot]).T
-    within = (bounds[0] <= landed) & (landed < bounds[-1])
-    if not within.any():
-        return None
-    strides = np.interp(landed[within], bounds, np.arange(len(bounds)))
-    mean = np.angle((lifted - landed)[within] @ np.exp(2j * np.pi * strides)) / (2 * np.pi)
-    return float(np.round(-mean if marking_foot else mean, 9) % 1)
-
-
-def alternating_share(spread: Array, bounds: Array) -> float:
-    strides = np.split(spread, bounds)[1:-1]
-    return float(np.mean([min(s.max(), -s.min()) > ALTERNATION_ANGLE for s in strides]))
-
-
-def name_gait(flight: float, double_support: float, duty: Array, phase: float | None) -> Name:
-    if flight < NEGLIGIBLE:
+def name_gait(gait: Gait, evenness: float, overlap: float) -> Name:
+    """`evenness`: one foot's landings over the other's. `overlap`: double support, less scuffs."""
+    assert gait.flight is not None
+    phase = gait.relative_phase
+    if gait.flight < NEGLIGIBLE:
         return "walk"
-    if phase is None or duty.min() < NEGLIGIBLE or min(phase, 1 - phase) <= TOGETHER:
+    if phase is None or evenness < ONE_FOOT:
         return "hop"
-    if double_support >= NEGLIGIBLE or abs(phase - 0.5) > EVENLY_SPACED:
+    if evenness < UNEVEN:
+        return "skip"
+    if min(phase, 1 - phase) <= TOGETHER:
+        return "hop"
+    if overlap >= NEGLIGIBLE or abs(phase - 0.5) > EVENLY_SPACED:
         return "skip"
     return "run"

@@ -31,7 +31,7 @@ class Sweep:
 
     @property
     def shipped_link(self) -> str:
-        return "studies?" + urlencode({"kind": "Sweeps", "sweep": f"{self.name} · shipped"})
+        return "studies?" + urlencode({"kind": "Sweeps", "sweep": f"shipped-{self.name}"})
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _QUICK_OFF_POLICY: Values = _OFF_POLICY | {
     "final_rate_share": 0.2,
     "averaging": 0.997,
     "training_steps": 4,
+    "replay_size": 500_000,
     "n_step": 4,
     "tau": 0.015,
 }
@@ -75,7 +76,7 @@ BEST: dict[str, Values] = {
         "weight_decay": 0.01,
         "averaging": 0.9995,
         "training_steps": 4,
-        "replay_size": 2_000_000,
+        "replay_size": 1_000_000,
         "n_step": 4,
         "tau": 0.02,
         "quantiles": 8,

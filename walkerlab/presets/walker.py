@@ -20,7 +20,7 @@ _QUICK_OFF_POLICY: Values = _QUICK_FOR_ALL | {
     "batch_size": 192,
     "averaging": 0.997,
     "training_steps": 3,
-    "replay_size": 200_000,
+    "replay_size": 100_000,
     "n_step": 2,
     "tau": 0.035,
 }

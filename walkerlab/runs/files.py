@@ -18,7 +18,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        _replace(draft, path)
+        move(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -31,12 +31,12 @@ def encoded(record: BaseModel) -> bytes:
     return record.model_dump_json(indent=1).encode() + b"\n"
 
 
-def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses to replace a file while a reader has it open."""
+def move(source: Path, target: Path) -> None:
+    """Windows refuses to move or replace a file while a reader has it open."""
     deadline = time.monotonic() + REPLACE_PATIENCE
     while True:
         try:
-            draft.replace(path)
+            source.replace(target)
             return
         except PermissionError:
             if time.monotonic() > deadline:

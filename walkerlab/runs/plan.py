@@ -56,8 +56,8 @@ class Plan(Stored):
         """A plan for `more`'s budget from here on, whose schedules go on from where they are."""
         fresh = Plan.of(more)
         start, rate = getattr(now, fresh.unit), self.rate_share(settings, now)
-        if fresh.unit == self.unit:
-            fresh.evaluate_every = self.evaluate_every
+        if fresh.unit == self.unit:  # a short extension is checked no more often than before
+            fresh.evaluate_every = max(fresh.evaluate_every, self.evaluate_every)
         fresh.start, fresh.end = start, start + fresh.end
         fresh.clock = fresh.clock and (now.seconds, now.seconds + fresh.clock[1])
         fresh.first_rate_share = max(rate, RESTART_RATE_SHARE)
@@ -67,6 +67,9 @@ class Plan(Stored):
     def progress(self, now: Counters) -> float:
         """The share of the budget that is spent, from 0 to 1."""
         return _share(now.seconds, *self.clock) if self.clock else self._scheduled(now)
+
+    def episodes_left(self, now: Counters) -> int | None:
+        return self.end - now.episodes if self.unit == "episodes" and not self.clock else None
 
     def evaluations_due(self, now: Counters) -> int:
         return int(getattr(now, self.unit) - self.start) // self.evaluate_every

@@ -1,8 +1,10 @@
 """A run as it travels: its logs, actors and scores, without what only resuming needs."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from walkerlab.runs import records
+from walkerlab.runs import logs, records
+from walkerlab.runs.actors import check_actor
 from walkerlab.runs.files import encoded, write_atomically, write_record
 from walkerlab.runs.run import Run, reading
 
@@ -11,22 +13,25 @@ Files = dict[str, bytes]  # by their path inside the run's folder
 
 def portable_files(run: Run, snapshots: bool = True) -> Files:
     """The run as of its last checkpoint. Without snapshots, it has its best and latest actors."""
-    checkpoint = run.checkpoint.model_copy(deep=True, update={"state": None, "replay": []})
+    run.refuse_if_damaged()
+    checkpoint = run.checkpoint.model_copy(deep=True)
     if run.is_active:
         checkpoint.status = "stopped"
+    saved = replace(run, checkpoint=checkpoint)
+    files = {logs.log_file(name): logs.encode_log(saved.log(name)) for name in records.LOG_COLUMNS}
+    checkpoint.state, checkpoint.replay, checkpoint.waiting_rows = None, [], {}
     if not snapshots:
         checkpoint.snapshots = []
         for index, evaluation in enumerate(checkpoint.evaluations):
             if index != checkpoint.best:
                 evaluation.actor = None
-    scores = [f"{records.SCORES}/{file.name}" for file in run.path.glob(f"{records.SCORES}/*.json")]
-    with reading(run.path):
-        files = {
-            name: (run.path / name).read_bytes()
-            for name in sorted([*checkpoint.actor_files(), *scores])
-        }
-        for log, length in checkpoint.log_bytes.items():
-            files[f"{log}.csv"] = (run.path / f"{log}.csv").read_bytes()[:length]
+    for name in sorted(checkpoint.actor_files()):
+        policy = run.stored_actor(Path(name).stem)
+        with reading(run.path):
+            check_actor(policy, run.settings)
+        files[name] = policy.to_bytes()
+    for file in run.path.glob(f"{records.SCORES}/*.json"):
+        files[f"{records.SCORES}/{file.name}"] = file.read_bytes()
     return files | {
         records.CHECKPOINT_FILE: encoded(checkpoint),
         records.IDENTITY_FILE: encoded(run.identity.model_copy(update={"owner": None})),

@@ -7,20 +7,23 @@ from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 from walkerlab.runs.names import checked_name, checked_notes
 from walkerlab.runs.plan import Counters, Plan, Stored
 
-FORMAT = 1
+FORMAT = 2
 IDENTITY_FILE, CHECKPOINT_FILE, LOCK_FILE = "run.json", "checkpoint.json", "lock"
 BINNED_FILE = "run.binned.json"  # what the identity file is called while the run is in the bin
+QUEUED_FILE = "queued"  # there while a run waits to resume, so that waiting changes nothing else
 PARENT_FILE = "parent.safetensors"  # a copy of the actor that the run started from, if any
 ACTORS, STATES, REPLAY, SCORES = "actors", "state", "replay", "scores"
 LOG_COLUMNS = {
-    "episodes": ("episodes", "steps", "seconds", "reward", "length", "outcome"),
+    "episodes": ("episodes", "steps", "seconds", "reward", "length", "outcome", "start"),
     "progress": (
         *("episodes", "steps", "seconds"),
         *("noise_std", "learning_rate", "actor_loss", "critic_loss"),
     ),
 }
 
-Status = Literal["queued", "running", "finished", "stopped", "interrupted", "diverged", "failed"]
+Status = Literal[
+    "queued", "running", "finished", "stopped", "interrupted", "diverged", "failed", "damaged"
+]
 ACTIVE = ("queued", "running")
 Stem = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]  # never a path that leaves the folder
 
@@ -73,13 +76,14 @@ class Evaluation(Counters):
 
 
 class Checkpoint(Stored):
-    """The manifest. Replacing it commits the files and the lengths of log that it names."""
+    """The manifest. Replacing it commits the files that it names, and the logs up to its counts."""
 
     status: Status = "queued"
     message: str = ""
     plan: Plan
     counters: Counters = Counters()
     sittings: int = 0  # how often training has started; each start draws new terrains
+    updates: int | None = None  # gradient steps; format 1 did not count them
     evaluations: list[Evaluation] = []
     evaluation_steps: int = 0
     evaluation_seconds: float = 0.0
@@ -88,15 +92,13 @@ class Checkpoint(Stored):
     latest_actor: Stem | None = None
     state: Stem | None = None
     replay: list[tuple[int, int]] = []  # each chunk's first row, and the row after its last
-    log_bytes: dict[str, int] = dict.fromkeys(LOG_COLUMNS, 0)
+    waiting_rows: dict[str, str] = {}  # of each log that another program has locked
 
     @model_validator(mode="after")
     def _check(self) -> "Checkpoint":
         for index in [*self.snapshots, *([] if self.best is None else [self.best])]:
             if not (0 <= index < len(self.evaluations)):
                 raise ValueError("it names an evaluation that it lacks")
-        if self.log_bytes.keys() != LOG_COLUMNS.keys():
-            raise ValueError("it names the wrong logs")
         return self
 
     def actor_files(self) -> set[str]:

@@ -1,12 +1,10 @@
 """Reading a run."""
 
-import io
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 from safetensors import SafetensorError
@@ -14,9 +12,10 @@ from safetensors import SafetensorError
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
-from walkerlab.runs import records
-from walkerlab.runs.episode_order import by_start
+from walkerlab.runs import logs, records
+from walkerlab.runs.actors import parse_actor
 from walkerlab.runs.locks import is_held
+from walkerlab.runs.migrations import parse_identity
 from walkerlab.runs.plan import Counters, Plan
 from walkerlab.runs.records import ACTIVE, Checkpoint, Evaluation, Identity, Status
 from walkerlab.settings import Settings
@@ -32,9 +31,10 @@ DAMAGE = (
 
 @dataclass(frozen=True)
 class Run:
-    """A run's folder as it was when opened. `Run.open(run.path)` reads it again."""
+    """A run's folder as it was when opened. `reopened` reads it again."""
 
     path: Path
+    id: str  # that of its identity, unless its folder is a copy of another in the same store
     identity: Identity
     settings: Settings
     checkpoint: Checkpoint
@@ -43,13 +43,14 @@ class Run:
     def open(cls, path: Path, identity_file: str = records.IDENTITY_FILE) -> "Run":
         path = path.resolve()
         with reading(path):
-            stored = parse_versioned((path / identity_file).read_bytes(), records.FORMAT, path)
-            identity = Identity.model_validate(stored)
-            return cls(path, identity, Settings.stored(identity.settings), _checkpoint(path))
+            identity = parse_identity((path / identity_file).read_bytes(), path)
+            settings = Settings.stored(identity.settings)
+            return cls(path, identity.id, identity, settings, _checkpoint(path))
 
-    @property
-    def id(self) -> str:
-        return self.identity.id
+    def reopened(self) -> "Run":
+        if not (self.path / records.IDENTITY_FILE).exists():
+            raise LabError(f"{self.name} has been deleted.")
+        return replace(Run.open(self.path), id=self.id)
 
     @property
     def name(self) -> str:
@@ -58,6 +59,15 @@ class Run:
     @property
     def status(self) -> Status:
         return self.checkpoint.status
+
+    @property
+    def condition(self) -> str:
+        """The status for people, which does not call a run finished if it learned nothing."""
+        if self.status == "finished" and self.checkpoint.updates == 0:
+            return "no update made"
+        if self.status == "finished" and self.checkpoint.best == 0:
+            return "never improved"
+        return self.status
 
     @property
     def is_active(self) -> bool:
@@ -92,7 +102,7 @@ class Run:
     @property
     def can_resume(self) -> bool:
         has_state = self.checkpoint.state is not None or not self.has_actor
-        return has_state and not self.is_example
+        return has_state and not self.is_example and self.status != "damaged"
 
     @property
     def best(self) -> Evaluation | None:
@@ -108,11 +118,13 @@ class Run:
         """Steps, episodes and seconds so far: between checkpoints, from the log's last row."""
         if self.status != "running":
             return self.checkpoint.counters
-        earlier, _, last = self._log_bytes("progress").rstrip().rpartition(b"\n")
-        if not earlier:  # only the header
-            return self.checkpoint.counters
-        episodes, steps, seconds = last.split(b",")[:3]
-        return Counters(episodes=int(episodes), steps=int(steps), seconds=float(seconds))
+        with reading(self.path):
+            data = logs.log_bytes(self.path, "progress", self.checkpoint)
+            earlier, _, last = data.rstrip().rpartition(b"\n")
+            if not earlier:  # only the header
+                return self.checkpoint.counters
+            episodes, steps, seconds = last.split(b",")[:3]
+            return Counters(episodes=int(episodes), steps=int(steps), seconds=float(seconds))
 
     @property
     def inherited_seconds(self) -> float:
@@ -135,30 +147,28 @@ class Run:
         return digest
 
     def policy(self, actor: str | int = "best") -> Policy:
-        file = records.tensor_file(records.ACTORS, self.actor_digest(actor))
+        return self.stored_actor(self.actor_digest(actor))
+
+    def stored_actor(self, digest: str) -> Policy:
         with reading(self.path):
-            return Policy.from_bytes((self.path / file).read_bytes())
+            data = (self.path / records.tensor_file(records.ACTORS, digest)).read_bytes()
+            return parse_actor(data, digest, self.settings.task)
 
     def log(self, name: str = "episodes") -> "pd.DataFrame":
-        """The "episodes" log, a row per training episode, or the "progress" log."""
+        """The "episodes" log, a row per training episode as it ended, or the "progress" log."""
         with reading(self.path):
-            return parse_log(name, self._log_bytes(name))
-
-    def episodes(self, axis: str = "episodes") -> "pd.DataFrame":
-        """The episodes log in the right order for a curve along this column."""
-        return by_start(self.log(), self.settings) if axis == "episodes" else self.timed_log()
+            data = logs.log_bytes(self.path, name, self.checkpoint)
+            log = logs.parse_log(name, data, self.checkpoint, self.settings.task)
+        return log[list(records.LOG_COLUMNS[name])]
 
     def timed_log(self, name: str = "episodes") -> "pd.DataFrame":
         """A log whose seconds include the parent's."""
         log = self.log(name)
         return log.assign(seconds=log["seconds"] + self.inherited_seconds)
 
-    def _log_bytes(self, name: str) -> bytes:
-        with reading(self.path):
-            data = (self.path / f"{name}.csv").read_bytes()
-        if self.status == "running":
-            return data[: data.rfind(b"\n") + 1]
-        return data[: self.checkpoint.log_bytes[name]]
+    def refuse_if_damaged(self) -> None:
+        if self.status == "damaged":
+            raise LabError(self.checkpoint.message)
 
 
 @contextmanager
@@ -167,36 +177,36 @@ def reading(place: Path | str, kind: str = "run") -> Iterator[None]:
         yield
     except DAMAGE as error:
         cause = (str(error).splitlines() or [type(error).__name__])[0]
+        if isinstance(error, FileNotFoundError):
+            cause = f"{Path(*Path(error.filename).parts[-2:]).as_posix()} is missing"
         if isinstance(error, ValidationError):
             first = error.errors()[0]
             cause = " ".join([*map(str, first["loc"]), first["msg"]])
         raise LabError(f"{place} is damaged or is not a {kind}: {cause}") from error
 
 
-def parse_log(name: str, data: bytes) -> "pd.DataFrame":
-    import pandas as pd  # slow to import, and training never needs it
-
-    columns = records.LOG_COLUMNS[name]
-    special = {"episodes": int, "steps": int, "length": int, "outcome": str}
-    types = {column: special.get(column, float) for column in columns}
-    return pd.read_csv(io.BytesIO(data or ",".join(columns).encode()), dtype=types)[list(columns)]
-
-
-def parse_versioned(data: bytes, newest: int, place: Path | str) -> dict[str, Any]:
-    stored: dict[str, Any] = json.loads(data)
-    if stored["format"] > newest:
-        raise LabError(f"{place} was made by a newer walkerlab; upgrade to open it.")
-    return stored
-
-
 def _checkpoint(path: Path) -> Checkpoint:
+    """The manifest, with the status that the lock and the other files give it."""
+
     def read() -> Checkpoint:
         return Checkpoint.model_validate_json((path / records.CHECKPOINT_FILE).read_bytes())
 
+    if (path / records.QUEUED_FILE).exists() and is_held(path):
+        return read().model_copy(update={"status": "queued", "message": ""})
     checkpoint = read()
-    if checkpoint.status not in ACTIVE or is_held(path):
-        return checkpoint
-    checkpoint = read()  # it may have ended, or been claimed, since the first look
-    if checkpoint.status in ACTIVE and not is_held(path):
-        checkpoint.status = "interrupted"
+    if checkpoint.status in ACTIVE:
+        if is_held(path):
+            return checkpoint
+        checkpoint = read()  # it may have ended, or been claimed, since the first look
+        if checkpoint.status in ACTIVE and is_held(path):
+            return checkpoint
+        if checkpoint.status in ACTIVE:
+            checkpoint.status = "interrupted"
+    try:
+        with reading(path):
+            logs.check_length(logs.log_bytes(path, "episodes", checkpoint), checkpoint)
+            for name in checkpoint.actor_files():
+                (path / name).stat()
+    except LabError as error:
+        checkpoint.status, checkpoint.message = "damaged", str(error)
     return checkpoint

@@ -1,12 +1,14 @@
 """The folder of runs, seen together with the shipped ones."""
 
 import difflib
+import hashlib
 import os
 import platform
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
@@ -18,21 +20,27 @@ from filelock import FileLock
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
-from walkerlab.runs.files import write_atomically, write_record
+from walkerlab.runs import logs
+from walkerlab.runs.files import move, write_atomically, write_record
+from walkerlab.runs.locks import claim
 from walkerlab.runs.names import checked_name, checked_notes, default_name, free_name, slug
 from walkerlab.runs.plan import Plan
 from walkerlab.runs.portable import Files, write_copy
 from walkerlab.runs.records import (
+    ACTIVE,
+    ACTORS,
     BINNED_FILE,
     CHECKPOINT_FILE,
     IDENTITY_FILE,
+    LOG_COLUMNS,
     PARENT_FILE,
+    QUEUED_FILE,
     Checkpoint,
     Identity,
     Parent,
 )
-from walkerlab.runs.run import Run, reading
-from walkerlab.runs.writer import RunWriter
+from walkerlab.runs.run import Run
+from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.settings import Settings
 
 RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "envpool", "gymnasium", "box2d")
@@ -45,11 +53,16 @@ class Store:
     def __init__(self, folder: Folder = None) -> None:
         folder = folder or os.environ.get("WALKERLAB_RUNS") or Path("checkpoints", "runs")
         self.folder = Path(folder).expanduser().resolve()
+        nearest = next(path for path in [self.folder, *self.folder.parents] if os.path.exists(path))
+        if not nearest.is_dir():
+            raise LabError(
+                f"Runs cannot be kept in {self.folder}, because {nearest} is a file. "
+                "Give WALKERLAB_RUNS or --runs-dir a folder."
+            )
 
     def scan(self) -> tuple[list[Run], list[str]]:
-        """The user's runs, newest first, then the shipped; and why any folder did not open."""
-        folders = {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}
-        runs, problems = _open_all(folders, IDENTITY_FILE)
+        """The user's runs, newest first, then the shipped; and what is wrong with any folder."""
+        runs, _, problems = self._open_all()
         own = [run for run in runs if not run.is_example]
         shipped = [run for run in runs if run.is_example]
         shipped.sort(key=lambda run: (run.path.parent, run.identity.colour))
@@ -59,19 +72,22 @@ class Store:
         return self.scan()[0]
 
     def binned(self) -> list[Run]:
-        return _open_all([self.folder], BINNED_FILE)[0]
+        return self._open_all()[1]
 
     def find(self, wanted: RunLike) -> Run:
         """A run by its name, its id or its folder, read afresh."""
         if isinstance(wanted, Run):
-            return Run.open(wanted.path)
-        runs = self.runs()
+            return wanted.reopened()
+        runs, problems = self.scan()
         for run in runs:
             if wanted in (run.name, run.id):
-                return Run.open(run.path)
+                return run.reopened()
         for folder in (Path(wanted), self.folder / wanted):
             if os.path.isfile(folder / IDENTITY_FILE):
                 return Run.open(folder)
+        for problem in problems:
+            if problem.startswith(f"{self.folder / slug(str(wanted))}-"):
+                raise LabError(problem)
         nearest = difflib.get_close_matches(str(wanted), [run.name for run in runs], n=1)
         hint = f"; did you mean {nearest[0]!r}?" if nearest else "; `walkerlab list` shows them."
         raise LabError(f"No run is called {str(wanted)!r} in {self.folder}{hint}")
@@ -95,11 +111,13 @@ class Store:
         with self._new_folders([identity]) as (path,):
             if first_actor:
                 write_atomically(path / PARENT_FILE, first_actor.to_bytes())
-            writer = RunWriter(path, Checkpoint(plan=Plan.of(settings)))
-            writer.rewind()
-            writer.commit(writer.committed)
+            for log in LOG_COLUMNS:
+                write_atomically(path / logs.log_file(log), logs.header(log))
+            checkpoint = Checkpoint(plan=Plan.of(settings), updates=0)
+            write_record(path / CHECKPOINT_FILE, checkpoint)
+            lock = claim(path, f"{path} is in use.")
             write_record(path / IDENTITY_FILE, identity)  # only now is it listed
-        return writer
+        return RunWriter(Run.open(path), lock)
 
     def adopt(self, *arrivals: Files) -> list[Run]:
         """Take in runs that were trained elsewhere: all of them or, on any error, none."""
@@ -115,30 +133,46 @@ class Store:
         if notes is not None:
             changes["notes"] = checked_notes(notes)
         with self._naming():
-            if any(other.name == name and other.path != run.path for other in self.runs()):
+            run, runs = run.reopened(), self.runs()
+            if name != run.name and name in {other.name for other in runs}:
                 raise LabError(f"Another run is already called {name!r}.")
-            identity = Run.open(run.path).identity
-            write_record(run.path / IDENTITY_FILE, identity.model_copy(update=changes))
+            write_record(run.path / IDENTITY_FILE, run.identity.model_copy(update=changes))
+            for child in runs:
+                if (parent := child.identity.parent) and parent.id == run.id:
+                    renamed = {"parent": parent.model_copy(update={"name": name})}
+                    identity = child.identity.model_copy(update=renamed)
+                    write_record(child.path / IDENTITY_FILE, identity)
 
     def delete(self, run: Run) -> None:
         """Move it to the bin."""
         _refuse_example(run, "deleted")
-        with self._naming(), closing(RunWriter(run.path)):
-            (run.path / IDENTITY_FILE).rename(run.path / BINNED_FILE)
+        with self._naming(), closing(open_for_writing(run)):
+            move(run.path / IDENTITY_FILE, run.path / BINNED_FILE)
 
     def restore(self, run: Run) -> Run:
         with self._naming():
+            if not (run.path / BINNED_FILE).exists():
+                raise LabError(f"{run.name} is no longer in the bin.")
             identity = Run.open(run.path, BINNED_FILE).identity
             identity.name = free_name(identity.name, {other.name for other in self.runs()})
             write_record(run.path / BINNED_FILE, identity)
-            (run.path / BINNED_FILE).rename(run.path / IDENTITY_FILE)
-        return Run.open(run.path)
+            move(run.path / BINNED_FILE, run.path / IDENTITY_FILE)
+        return run.reopened()
 
     def erase(self, run: Run) -> None:
-        """Remove a run in the bin from the disk."""
+        """Remove a run from the disk, if it is still in the bin."""
         with self._naming():
-            (run.path / BINNED_FILE).unlink()
-        shutil.rmtree(run.path)
+            if (run.path / BINNED_FILE).exists():
+                (run.path / BINNED_FILE).unlink()
+                shutil.rmtree(run.path)
+
+    def _open_all(self) -> tuple[list[Run], list[Run], list[str]]:
+        """The runs, the runs in the bin, and the problems."""
+        folders = {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}
+        runs, problems = _open_each(folders, IDENTITY_FILE)
+        problems += [run.checkpoint.message for run in runs if run.status == "damaged"]
+        distinct = _with_distinct_ids(runs + _open_each([self.folder], BINNED_FILE)[0])
+        return distinct[: len(runs)], distinct[len(runs) :], problems
 
     @contextmanager
     def _new_folders(self, identities: list[Identity]) -> Iterator[list[Path]]:
@@ -170,18 +204,43 @@ def load_policy(run: RunLike, actor: str | int = "best", *, runs_dir: Folder = N
     return Store(runs_dir).find(run).policy(actor)
 
 
-def _open_all(folders: Iterable[Path], identity_file: str) -> tuple[list[Run], list[str]]:
+def _open_each(folders: Iterable[Path], identity_file: str) -> tuple[list[Run], list[str]]:
     runs, problems = [], []
     for file in (file for folder in folders for file in folder.glob(f"*/{identity_file}")):
         try:
-            with reading(file.parent):
-                stats = (file.stat(), file.with_name(CHECKPOINT_FILE).stat())
-            run = _opened(file, *((s.st_ino, s.st_mtime_ns, s.st_size) for s in stats))
-            may_change = run.is_active or run.status == "interrupted"  # with no file changing
+            run = _opened(file, *_versions(file))
+            may_change = run.status in (*ACTIVE, "interrupted", "damaged")  # unseen by `_versions`
             runs.append(Run.open(run.path, identity_file) if may_change else run)
         except LabError as error:
             problems.append(str(error))
     return sorted(runs, key=lambda run: run.identity.created, reverse=True), problems
+
+
+def _versions(identity_file: Path) -> Iterator[object]:
+    """Something that changes whenever one of a run's main files does."""
+    folder = os.path.dirname(identity_file)
+    for name in (identity_file.name, CHECKPOINT_FILE, QUEUED_FILE, "episodes.csv", ACTORS):
+        with suppress(OSError):
+            found = os.stat(os.path.join(folder, name))
+            yield name, found.st_ino, found.st_mtime_ns, found.st_size
+
+
+def _with_distinct_ids(runs: list[Run]) -> list[Run]:
+    """A folder that was copied by hand gets an id of its own, made from the folder's name."""
+
+    def likeness_to_a_copy(run: Run) -> tuple[bool, bool, int, str]:
+        name = run.path.name
+        return not run.is_example, not name.endswith(run.id), len(name), name
+
+    if len({run.id for run in runs}) == len(runs):
+        return runs
+    originals = {run.id: run for run in sorted(runs, key=likeness_to_a_copy, reverse=True)}
+    return [
+        run
+        if originals[run.id] is run
+        else replace(run, id=hashlib.sha256(os.fsencode(run.path.name)).hexdigest()[:12])
+        for run in runs
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -2,18 +2,20 @@
 
 import csv
 import io
+import json
 import os
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import safetensors.numpy
+from filelock import BaseFileLock
 
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
-from walkerlab.runs import records
+from walkerlab.runs import logs, records
+from walkerlab.runs.actors import parse_actor
 from walkerlab.runs.files import write_atomically, write_record
 from walkerlab.runs.locks import claim
 from walkerlab.runs.records import ACTORS, REPLAY, STATES, Checkpoint, Status, tensor_file
@@ -23,37 +25,49 @@ from walkerlab.runs.run import Run, reading
 class RunWriter:
     """The sole right to change a run, until `close`. Nothing written counts until `commit`."""
 
-    def __init__(self, path: Path, first_checkpoint: Checkpoint | None = None) -> None:
-        self.path = path
-        name = path.name if first_checkpoint else Run.open(path).name
-        self.lock = claim(path, f"{name} is queued or training; stop it first.")
-        self.committed = first_checkpoint or Run.open(path).checkpoint
+    def __init__(self, run: Run, lock: BaseFileLock) -> None:
+        self.run, self.path, self.lock = run, run.path, lock
+        self.committed = run.checkpoint
+        self.plan = run.checkpoint.plan  # to train by; a longer one is stored once training begins
+        self.has_committed = False
         self.unwritten = {name: io.StringIO() for name in records.LOG_COLUMNS}
 
-    def rewind(self) -> None:
-        """Drop the log rows and half-written files that came after the last checkpoint."""
+    def committed_logs(self) -> dict[str, bytes]:
+        """Each log's file as it should be, without the rows that came after the last checkpoint."""
+        saved, files = self.committed.model_copy(update={"status": "queued"}), {}
+        for name in records.LOG_COLUMNS:
+            files[name] = logs.header(name)
+            if saved.sittings:
+                with reading(self.path):
+                    data = logs.log_bytes(self.path, name, saved)
+                    log = logs.parse_log(name, data, saved, self.run.settings.task)
+                files[name] = logs.encode_log(log)
+        return files
+
+    def rewind(self, committed_logs: dict[str, bytes]) -> None:
+        """Go back to the last checkpoint, in today's format. This is training's first change."""
         for draft in self.path.glob("*.draft"):
             draft.unlink(missing_ok=True)
-        for name, columns in records.LOG_COLUMNS.items():
-            with self._log_path(name).open("ab") as file:
-                file.truncate(length := self.committed.log_bytes[name])
-            self.unwritten[name] = io.StringIO()
-            if not length:
-                self.log(name, dict(zip(columns, columns, strict=True)))
+        identity_file = self.path / records.IDENTITY_FILE
+        if json.loads(identity_file.read_bytes())["format"] < records.FORMAT:
+            write_record(identity_file, Run.open(self.path).identity)
+        for name, data in committed_logs.items():
+            if (file := self.path / logs.log_file(name)).read_bytes() != data:
+                write_atomically(file, data)
 
     def log(self, name: str, row: Mapping[str, Any]) -> None:
-        csv.DictWriter(
-            self.unwritten[name], records.LOG_COLUMNS[name], lineterminator="\n"
-        ).writerow(row)
+        columns = records.LOG_COLUMNS[name]
+        csv.DictWriter(self.unwritten[name], columns, lineterminator="\n").writerow(row)
 
     def flush(self, durably: bool = False) -> None:
+        """Rows wait while a log is locked, as it is on Windows when Excel has it open."""
         for name, rows in self.unwritten.items():
-            with self._log_path(name).open("ab") as file:
+            with suppress(PermissionError), (self.path / logs.log_file(name)).open("ab") as file:
                 file.write(rows.getvalue().encode())
+                file.flush()
                 if durably:
-                    file.flush()
                     os.fsync(file.fileno())
-            self.unwritten[name] = io.StringIO()
+                self.unwritten[name] = io.StringIO()
 
     def save_actor(self, policy: Policy) -> str:
         path = self.path / tensor_file(ACTORS, policy.digest)
@@ -70,52 +84,64 @@ class RunWriter:
         data = safetensors.numpy.save({"rows": rows})
         write_atomically(self.path / tensor_file(REPLAY, first), data)
 
-    def load_actor(self, digest: str) -> Policy:
-        return self._load_policy(tensor_file(ACTORS, digest))
-
-    def load_parent_actor(self) -> Policy:
-        return self._load_policy(records.PARENT_FILE)
+    def load_parent_actor(self) -> Policy | None:
+        if not (parent := self.run.identity.parent):
+            return None
+        data = (self.path / records.PARENT_FILE).read_bytes()
+        return parse_actor(data, parent.actor, self.run.settings.task)
 
     def load_state(self, stem: str) -> dict[str, Array]:
-        with reading(self.path):
-            return safetensors.numpy.load((self.path / tensor_file(STATES, stem)).read_bytes())
+        return safetensors.numpy.load((self.path / tensor_file(STATES, stem)).read_bytes())
 
     def load_replay(self) -> Iterator[tuple[int, Array]]:
-        for first, _ in self.committed.replay:
-            with reading(self.path):
-                data = (self.path / tensor_file(REPLAY, first)).read_bytes()
-                rows = safetensors.numpy.load(data)["rows"]
+        for first, end in self.committed.replay:
+            name = tensor_file(REPLAY, first)
+            rows = safetensors.numpy.load((self.path / name).read_bytes())["rows"]
+            if len(rows) != end - first:
+                raise ValueError(f"{name} is not the one that checkpoint.json names")
             yield first, rows
 
     def commit(self, checkpoint: Checkpoint) -> None:
         self.flush(durably=True)
-        checkpoint.log_bytes = {
-            name: self._log_path(name).stat().st_size for name in records.LOG_COLUMNS
-        }
+        waiting = {name: rows.getvalue() for name, rows in self.unwritten.items()}
+        checkpoint.waiting_rows = {name: rows for name, rows in waiting.items() if rows}
         # A page that has just read the old manifest may still open its actors.
         wanted = self.committed.actor_files() | checkpoint.actor_files() | checkpoint.resume_files()
         self._replace_manifest(checkpoint)
+        self.has_committed = True
+        self._unmark_queued()
         for folder in (ACTORS, STATES, REPLAY):
             for file in self.path.glob(f"{folder}/*"):
                 if f"{folder}/{file.name}" not in wanted:
                     with suppress(PermissionError):  # open on Windows: the next commit gets it
                         file.unlink()
 
-    def mark(self, status: Status, message: str = "", **changes: Any) -> None:
-        """Change the status, keeping the last checkpoint."""
-        update = {"status": status, "message": message} | changes
-        self._replace_manifest(self.committed.model_copy(update=update))
+    def mark_queued(self) -> None:
+        (self.path / records.QUEUED_FILE).touch()
+
+    def end(self, status: Status, message: str = "") -> None:
+        """Keep the last checkpoint. A resumed run that never got going stays just as it was."""
+        if self.has_committed or not self.committed.sittings:
+            update = {"status": status, "message": message}
+            self._replace_manifest(self.committed.model_copy(update=update))
 
     def close(self) -> None:
+        self._unmark_queued()
         self.lock.release()
 
-    def _load_policy(self, file: str) -> Policy:
-        with reading(self.path):
-            return Policy.from_bytes((self.path / file).read_bytes())
+    def _unmark_queued(self) -> None:
+        with suppress(OSError):  # it means nothing without the lock
+            (self.path / records.QUEUED_FILE).unlink()
 
     def _replace_manifest(self, checkpoint: Checkpoint) -> None:
         write_record(self.path / records.CHECKPOINT_FILE, checkpoint)
         self.committed = checkpoint.model_copy(deep=True)
 
-    def _log_path(self, name: str) -> Path:
-        return self.path / f"{name}.csv"
+
+def open_for_writing(run: Run) -> RunWriter:
+    lock = claim(run.reopened().path, f"{run.name} is queued or training; stop it first.")
+    with ExitStack() as on_error:
+        on_error.callback(lock.release)
+        writer = RunWriter(run.reopened(), lock)  # now that nobody else can change it
+        on_error.pop_all()
+    return writer

@@ -9,12 +9,12 @@ from typing import Any
 
 from loky import cpu_count
 
-from walkerlab.errors import explained
+from walkerlab.errors import LabError, explained
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
-from walkerlab.studies.executors import Processes, cluster
+from walkerlab.studies.executors import LOST_CLUSTER, Processes, cluster
 from walkerlab.studies.results import study_score
-from walkerlab.studies.shelf import shelve
+from walkerlab.studies.shelf import place_of, shelve
 from walkerlab.studies.study import Slot, Study
 from walkerlab.studies.work import Workplace, work_elsewhere, work_here
 from walkerlab.training.duration import expected_seconds
@@ -31,14 +31,27 @@ Futures = dict[Future[Any], Slot]
 class StudyClaim:
     """The sole right to run a study, until `close`. `labels` go into each new run's Identity."""
 
-    def __init__(self, store: Store, study: Study, **labels: Any) -> None:
+    def __init__(self, store: Store, study: Study, is_host: bool = True, **labels: Any) -> None:
         for group in study.groups:
             check_machine(group.resolved())
-        self.store, self.labels, self.shelved = store, labels, shelve(store, study)
+        self.is_new = not place_of(store, study).is_stored
+        self.store, self.is_host, self.shelved = store, is_host, shelve(store, study, **labels)
         self.lock = self.shelved.claim()
+        stored = self.shelved.study
+        is_for_another = is_host and stored.owner  # the host goes on with it in its owner's name
+        self.labels = {"author": stored.author, "owner": stored.owner} if is_for_another else labels
 
     def close(self) -> None:
         self.lock.release()
+
+    def cancel(self) -> None:
+        """Give up before any run has started. A new study leaves no trace."""
+        self.close()
+        if self.is_new:
+            self.shelved.forget()
+
+    def runs(self) -> list[Run | None]:
+        return self.shelved.runs(self.store.runs())
 
     def conduct(
         self,
@@ -50,14 +63,16 @@ class StudyClaim:
         """Returns once every run has ended or failed, or has been saved after `stop` is set."""
         stop = stop or threading.Event()
         with closing(self), interrupt_sets(stop), ExitStack() as stack:
-            self._note_problems([])
-            lacking = lacking_runs(self.shelved.study, self.shelved.runs(self.store.runs()))
-            if scheduler:
-                futures = self._send(stack.enter_context(cluster(scheduler)), lacking)
-            else:
-                workers = workers or local_workers([slot for slot, _ in lacking])
-                processes = stack.enter_context(Processes(workers, stop))
-                futures = self._start(processes, lacking, workers)
+            self.shelved.study.problems = []
+            self.shelved.keep(runs := self.runs())
+            here, futures = lacking_runs(self.shelved.study, runs), {}
+            if scheduler:  # a run that has begun here is finished here
+                remote = stack.enter_context(cluster(scheduler))
+                futures = self._send(remote, [slot for slot, run in here if not run])
+                here = [(slot, run) for slot, run in here if run]
+            workers = workers or local_workers([slot for slot, _ in here])
+            processes = stack.enter_context(Processes(workers, stop))
+            futures |= self._start(processes, [slot for slot, _ in here], workers)
             try:
                 self._gather(futures, stop, observer)
             finally:
@@ -65,44 +80,34 @@ class StudyClaim:
                     future.cancel()
                 self.close()  # which tells the workers to save and stop
 
-    def _send(self, executor: Executor, lacking: Lacking) -> Futures:
+    def _send(self, executor: Executor, slots: list[Slot]) -> Futures:
         return {
-            executor.submit(work_elsewhere, slot.settings.used(), slot.name): slot
-            for slot, _ in lacking
+            executor.submit(work_elsewhere, slot.settings.used(), slot.name): slot for slot in slots
         }
 
-    def _start(self, executor: Executor, lacking: Lacking, workers: int) -> Futures:
+    def _start(self, executor: Executor, slots: list[Slot], workers: int) -> Futures:
         cores = max(1, cpu_count() // workers)
-        place = Workplace(self.store.folder, self.shelved.path, cores, self.labels)
-        owner, futures = self.labels.get("owner"), {}
-        for slot, run in lacking:
-            # A visitor's study must not go on with a run that another visitor stopped.
-            is_ours = run and (run.has_ended or owner in (None, run.identity.owner))
-            begun = run.path if run and is_ours else None
-            futures[executor.submit(work_here, slot.settings.used(), slot.name, begun, place)] = (
-                slot
-            )
-        return futures
+        place = Workplace(self.store.folder, self.shelved.path, cores, self.labels, self.is_host)
+        return {executor.submit(work_here, slot.key, place): slot for slot in slots}
 
     def _gather(
         self, futures: Futures, stop: threading.Event, observer: Callable[[], None]
     ) -> None:
         observed = 0.0
         while futures and not stop.is_set():
-            for future in wait(futures, LOOK_SECONDS).done:
-                slot, error = futures.pop(future), future.exception()
-                if error is None and (files := future.result()):
+            wait(futures, LOOK_SECONDS)
+            for future in [future for future in futures if future.done()]:
+                slot = futures.pop(future)
+                if future.cancelled():
+                    raise LabError(LOST_CLUSTER)
+                if (error := future.exception()) and not stop.is_set():
+                    self.shelved.study.problems.append(f"{slot.name} failed. {explained(error)}")
+                elif not error and (files := future.result()):
                     self.store.adopt(files)
-                elif error and not stop.is_set():
-                    problem = f"{slot.name} failed. {explained(error)}"
-                    self._note_problems([*self.shelved.study.problems, problem])
+                self.shelved.keep(self.runs())
             if time.monotonic() > observed + OBSERVE_SECONDS:
                 observer()
                 observed = time.monotonic()
-
-    def _note_problems(self, problems: list[str]) -> None:
-        self.shelved.study.problems = problems
-        self.shelved.save()
 
 
 def lacking_runs(study: Study, runs: Sequence[Run | None]) -> Lacking:

@@ -18,7 +18,7 @@ def seed_groups(runs: Sequence[Run]) -> list[list[Run]]:
     for run in runs:
         group = groups.setdefault(group_key(run), {})
         if run.settings.seed in group:  # the same seed again is no new evidence
-            group = groups.setdefault(run.path, {})
+            group = groups.setdefault(run.id, {})
         group[run.settings.seed] = run
     return [list(group.values()) for group in groups.values()]
 
@@ -36,22 +36,33 @@ def group_key(run: Run) -> object:
     return (run.settings.model_copy(update=OF_THE_MACHINE), first_actor) if is_whole else run.path
 
 
-def running_mean(log: pd.DataFrame, window: int) -> pd.Series:
-    return log["reward"].rolling(window, min_periods=1).mean()
+def training_curve(log: pd.DataFrame, axis: str, window: int) -> pd.DataFrame:
+    """Each training episode as it ended, with the mean of the last `window` rows of the log."""
+    mean = log["reward"].rolling(window, min_periods=1).mean()
+    is_cut = log["outcome"] == "cut"
+    return pd.DataFrame({"x": log[axis], "reward": log["reward"], "mean": mean, "cut": is_cut})
 
 
-def across_seeds(
-    logs: Sequence[pd.DataFrame], axis: str, window: int
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The mean curve with its interval, and each seed's curve, over the range that all cover."""
-    logs = [log for log in logs if len(log)]
-    if not logs:
+def check_curve(run: Run, axis: str) -> pd.DataFrame:
+    """The noiseless checks. They play whole episodes, so standing still is charged in full."""
+    offset = run.inherited_seconds if axis == "seconds" else 0
+    rows = [
+        (getattr(check, axis) + offset, check.score, len(check.returns), check is run.best)
+        for check in run.checkpoint.evaluations
+    ]
+    return pd.DataFrame(rows, columns=["x", "mean", "terrains", "best"])
+
+
+def across_seeds(curves: Sequence[pd.DataFrame]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The mean of some curves with its interval, and each one, over the range that all cover."""
+    curves = [curve for curve in curves if len(curve)]
+    if not curves:
         return pd.DataFrame(columns=["x", "mean", "low", "high"]), pd.DataFrame(columns=["x"])
-    first, last = max(log[axis].iloc[0] for log in logs), min(log[axis].iloc[-1] for log in logs)
+    first, last = max(c["x"].iloc[0] for c in curves), min(c["x"].iloc[-1] for c in curves)
     x = np.linspace(first, last, POINTS if first <= last else 0)
-    curves = np.array([np.interp(x, log[axis], running_mean(log, window)) for log in logs])
+    lines = np.array([np.interp(x, curve["x"], curve["mean"]) for curve in curves])
     band = pd.DataFrame(
-        dict(zip(("x", "mean", "low", "high"), (x, *mean_band(curves)), strict=True))
+        dict(zip(("x", "mean", "low", "high"), (x, *mean_band(lines)), strict=True))
     )
-    seeds = {"x": np.tile(x, len(logs)), "reward": curves.ravel()}
-    return band, pd.DataFrame(seeds | {"line": np.repeat(range(len(logs)), len(x))})
+    seeds = {"x": np.tile(x, len(curves)), "reward": lines.ravel()}
+    return band, pd.DataFrame(seeds | {"line": np.repeat(range(len(curves)), len(x))})

@@ -14,6 +14,10 @@ from walkerlab.errors import LabError
 
 IDLE_SECONDS = 10  # after which a worker exits, even one whose parent was killed
 CONNECT_SECONDS = 10
+LOST_CLUSTER = (
+    "The Dask scheduler stopped answering. The runs that had ended are kept, "
+    "and the same command goes on with the rest."
+)
 
 # loky renews a worker that has grown, as one does by importing torch, and nothing is lost by that.
 warnings.filterwarnings("ignore", "A worker was restarted", module="loky")

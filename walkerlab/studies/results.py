@@ -8,19 +8,24 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from walkerlab.episode import Array
 from walkerlab.evaluation.scoring import Score, kept_score
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
+from walkerlab.studies.statistics import Estimate, mean_of
 from walkerlab.studies.study import TERRAINS, Study
 
 WINDOW = 100
+MOST_NAMED = 10
 EARLY_SHARE = 0.1  # the paper's 500 episodes of 5000
 
 
 class Measure(NamedTuple):
     label: str
     pattern: str = ".0f"
+
+    def estimate(self, values: Sequence[float]) -> Estimate:
+        """The mean across seeds. A share's interval stops at 0 and 1."""
+        return mean_of(values).within(0, 1) if self.pattern.endswith("%") else mean_of(values)
 
 
 MEASURES = {
@@ -35,13 +40,15 @@ MEASURES = {
 }
 
 
-def measure_seed(rewards: Array, score: Score) -> dict[str, float]:
-    """From the training episodes in order of their start, and the best actor's test episodes."""
-    training = pd.Series(rewards, dtype=float)
+def measure_seed(log: pd.DataFrame, score: Score) -> dict[str, float]:
+    """From the log of training episodes, and the best actor's test episodes."""
+    training = log["reward"]
+    # Short falls end first, so the first episodes to end would understate the first to begin.
+    by_start = log.sort_values("start", kind="stable", na_position="first")["reward"]
     passed = np.flatnonzero(training.rolling(WINDOW).mean() > 0)
     return {
         "final": training.tail(WINDOW).mean(),
-        "early": training.head(round(EARLY_SHARE * len(training))).mean(),
+        "early": by_start.head(round(EARLY_SHARE * len(training))).mean(),
         "learning_time": float(passed[0] + 1 if len(passed) else len(training)),
         "score": score.mean,
         "typical": float(np.median(score.returns)),
@@ -74,12 +81,12 @@ class Result:
 
     @cached_property
     def logs(self) -> list[pd.DataFrame]:
-        return [run.episodes() for run in self.runs]
+        return [run.log() for run in self.runs]
 
     @cached_property
     def measures(self) -> dict[str, list[float]]:
         pairs = zip(self.logs, self.scores, strict=True)
-        seeds = [measure_seed(log["reward"].to_numpy(), score) for log, score in pairs]
+        seeds = [measure_seed(log, score) for log, score in pairs]
         return {name: [seed[name] for seed in seeds] for name in MEASURES}
 
 
@@ -99,3 +106,27 @@ def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
 
 def measures_of(found: Mapping[str, Result]) -> dict[str, dict[str, list[float]]]:
     return {label: result.measures for label, result in found.items()}
+
+
+def shortfall(study: Study, found: Mapping[str, Result]) -> str:
+    """Which of the study's runs have no result yet, as a sentence; empty if all have one."""
+    lacking = []
+    for group in study.groups:
+        runs = found[group.label].runs if group.label in found else []
+        seeds = [seed for seed in group.seeds if seed not in {run.settings.seed for run in runs}]
+        if seeds:
+            lacking.append(
+                f"{group.label} (seed{'s' * (len(seeds) > 1)} {_first_few(seeds, ', ')})"
+            )
+    if not lacking:
+        return ""
+    done = sum(len(result.runs) for result in found.values())
+    return (
+        f"These results are from {done} of {len(study.slots)} runs. "
+        f"No result yet: {_first_few(lacking, '; ')}."
+    )
+
+
+def _first_few(items: Sequence[object], separator: str) -> str:
+    more = f" and {len(items) - MOST_NAMED} more" if len(items) > MOST_NAMED else ""
+    return separator.join(map(str, items[:MOST_NAMED])) + more

@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike
 from walkerlab.episode import Array
 
 FEWEST_SEEDS = 3  # with fewer, no interval is given
-RESAMPLES = 4000
-TAILS = (2.5, 97.5)
+UPPER_TAIL = 0.975
 
 
 class Estimate(NamedTuple):
     value: float
     low: float = np.nan
     high: float = np.nan
+
+    def within(self, least: float, most: float) -> "Estimate":
+        return Estimate(*np.clip(self, least, most).tolist())
 
     def shown(self, pattern: str = ".0f") -> str:
         # Seeds that all agree give an interval of no width, which would claim a false certainty.
@@ -26,12 +28,12 @@ class Estimate(NamedTuple):
 
 
 def mean_band(values: Array) -> tuple[Array, Array, Array]:
-    """The mean of values [seed, ...] and its percentile bootstrap interval, NaN for few seeds."""
+    """The mean of values [seed, ...] and its t interval, which is NaN for few seeds."""
     mean = values.mean(0)
     if len(values) < FEWEST_SEEDS:
         return mean, mean * np.nan, mean * np.nan
-    low, high = np.percentile(_resampled_shares(len(values), 0) @ values, TAILS, axis=0)
-    return mean, low, high
+    margin = _t(len(values) - 1) * values.std(0, ddof=1) / np.sqrt(len(values))
+    return mean, mean - margin, mean + margin
 
 
 def mean_of(values: ArrayLike) -> Estimate:
@@ -40,21 +42,25 @@ def mean_of(values: ArrayLike) -> Estimate:
 
 
 def chance_of_beating(first: ArrayLike, second: ArrayLike) -> Estimate:
-    """The probability that a seed of `first` scores above a seed of `second`; ties count half."""
+    """The probability that a seed of `first` scores above a seed of `second`; ties count half.
+
+    The pairs share seeds, so they are worth no more than the smaller group's number of tosses of
+    a coin. The interval is Clopper and Pearson's for that many.
+    """
+    from scipy.special import betaincinv  # slow to import
+
     wins = (np.sign(np.subtract.outer(first, second)) + 1) / 2
-    if min(wins.shape) < FEWEST_SEEDS:
-        return Estimate(float(wins.mean()))
-    rows, columns = _resampled_shares(wins.shape[0], 0), _resampled_shares(wins.shape[1], 1)
-    return Estimate(float(wins.mean()), *np.percentile((rows @ wins * columns).sum(1), TAILS))
+    share, seeds = float(wins.mean()), min(wins.shape)
+    if seeds < FEWEST_SEEDS:
+        return Estimate(share)
+    won, lost = seeds * share, seeds * (1 - share)
+    low = betaincinv(won, lost + 1, 1 - UPPER_TAIL) if won else 0
+    high = betaincinv(won + 1, lost, UPPER_TAIL) if lost else 1
+    return Estimate(share, float(low), float(high))
 
 
 def lead(first: ArrayLike, second: ArrayLike | float) -> Estimate:
-    """How far the mean of `first` is above that of `second`, or above a fixed number.
-
-    Verdicts rest on this. It is Welch's t interval, as a bootstrap of few seeds is too narrow.
-    """
-    from scipy.special import stdtrit  # slow to import, and only verdicts need it
-
+    """How far the mean of `first` is above that of `second`, or a fixed number, by Welch's t."""
     samples = [np.asarray(sample, float) for sample in (first, second)]
     if not all(sample.size for sample in samples):
         return Estimate(np.nan)
@@ -67,11 +73,11 @@ def lead(first: ArrayLike, second: ArrayLike | float) -> Estimate:
     if not variances.any():
         return Estimate(gap, gap, gap)
     freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-    margin = float(stdtrit(freedom, TAILS[1] / 100) * np.sqrt(variances.sum()))
+    margin = float(_t(freedom) * np.sqrt(variances.sum()))
     return Estimate(gap, gap - margin, gap + margin)
 
 
-def _resampled_shares(seeds: int, stream: int) -> Array:
-    """[resample, seed]: each seed's share of a resample. Fixed, so that a figure never changes."""
-    generator = np.random.default_rng(stream)
-    return generator.multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES) / seeds
+def _t(freedom: float) -> float:
+    from scipy.special import stdtrit  # slow to import, and only intervals need it
+
+    return float(stdtrit(freedom, UPPER_TAIL))

@@ -1,6 +1,7 @@
 """What a study is: groups of runs that differ only in their seed."""
 
 import hashlib
+import json
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 from walkerlab.runs.names import checked_name, slug
 from walkerlab.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 MAX_RUNS = 1000
 TERRAINS = 20  # on which each run of a study is scored
 
@@ -43,6 +44,10 @@ class Slot(NamedTuple):
     settings: Settings
     name: str
 
+    @property
+    def key(self) -> str:
+        return f"{self.label}, seed {self.settings.seed}"
+
 
 class Study(BaseModel):
     format: int = FORMAT
@@ -51,6 +56,9 @@ class Study(BaseModel):
     source: Source | None = None  # whose claims it tests
     scale: str | None = None
     problems: list[str] = []  # why runs failed when it last ran
+    runs: dict[str, str] = {}  # the id of the run that has filled each slot, by the slot's key
+    author: str = ""  # on a shared server, the name and the key of the visitor who started it
+    owner: str | None = None
 
     @model_validator(mode="after")
     def _check(self) -> "Study":
@@ -68,8 +76,12 @@ class Study(BaseModel):
     @cached_property
     def id(self) -> str:
         """Names the study by its content, so that starting it again continues it."""
-        content = self.model_dump_json(exclude={"problems"})
-        return hashlib.sha256(content.encode()).hexdigest()[:12]
+        groups = [(g.label, g.resolved().departures(), g.seeds) for g in self.groups]
+        return content_id([self.name, self.source, self.scale, groups])
+
+    def recipe(self) -> "Study":
+        """Without what belongs to one machine's copy of it."""
+        return Study(name=self.name, groups=self.groups, source=self.source, scale=self.scale)
 
     @property
     def title(self) -> str:
@@ -87,3 +99,7 @@ class Study(BaseModel):
 
     def _run_name(self, group: Group, seed: int) -> str:
         return f"{slug(self.name)[:20]}-{slug(group.label)[:40].lower()}-seed{seed}"
+
+
+def content_id(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]

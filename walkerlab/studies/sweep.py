@@ -30,9 +30,14 @@ def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: An
     _refuse_misplaced(base, vary)
     seeds = list(dict.fromkeys(Settings(seed=seed).seed for seed in seeds))
     groups: dict[Settings, Group] = {}
-    for values in product(*vary.values()):
-        settings = Settings(**base, **dict(zip(vary, values, strict=True)))
-        label = ", ".join(_labelled(setting, getattr(settings, setting)) for setting in vary)
+    combinations = [
+        base | dict(zip(vary, values, strict=True)) for values in product(*vary.values())
+    ]
+    for values in _without_idle(combinations):
+        settings = Settings(**values)
+        label = ", ".join(
+            _labelled(name, getattr(settings, name)) for name in vary if name in values
+        )
         groups.setdefault(settings, Group.of(label or settings.algo.upper(), settings, seeds))
     return Study(name=name, groups=list(groups.values()))
 
@@ -82,6 +87,16 @@ def typed(text: str) -> Any:
     except ValueError:
         return text.strip()
     return value if isinstance(value, int | float) else text.strip()
+
+
+def _without_idle(combinations: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A setting need not apply to every run, as noise does not to SAC, but it must to one."""
+    idle = [Settings.idle_among(given) for given in combinations]
+    always_idle = set.intersection(*idle)  # these stay, to be refused
+    return [
+        {name: value for name, value in given.items() if name in always_idle or name not in names}
+        for given, names in zip(combinations, idle, strict=True)
+    ]
 
 
 def _listed(name: str, value: Any) -> list[Any]:

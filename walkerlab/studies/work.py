@@ -2,9 +2,12 @@
 
 import tempfile
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from walkerlab.errors import LabError
 from walkerlab.evaluation.scoring import keep_score_here
@@ -13,7 +16,9 @@ from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
-from walkerlab.studies.study import TERRAINS
+from walkerlab.studies.results import study_score
+from walkerlab.studies.shelf import STUDIES, Shelved
+from walkerlab.studies.study import TERRAINS, content_id
 from walkerlab.training.start import carry_out, claim_again, claim_new
 
 LOOK_SECONDS = 0.2
@@ -27,9 +32,10 @@ class Workplace:
     study_dir: Path
     cores: int  # for each run
     labels: dict[str, Any]
+    is_host: bool  # who may go on with a run that anybody stopped
 
 
-def work_here(values: dict[str, Any], name: str, begun: Path | None, place: Workplace) -> None:
+def work_here(slot_key: str, place: Workplace) -> None:
     """Train straight into the user's runs, so that pages follow it and a stop loses nothing.
 
     It stops when the study's lock is let go: by a stop, or by the death of the study's process.
@@ -42,16 +48,33 @@ def work_here(values: dict[str, Any], name: str, begun: Path | None, place: Work
                 stop.set()
 
     threading.Thread(target=heed_lock, daemon=True).start()
+    store, shelved = Store(place.runs_dir), Shelved.open(place.study_dir)
+    slot = next(slot for slot in shelved.study.slots if slot.key == slot_key)
+    # Another study may want the same run. Whichever has this lock trains it, and the other waits.
+    turn = FileLock(store.folder / STUDIES / ".turns" / content_id(slot.settings.departures()))
     try:
-        run = Run.open(begun) if begun else None
-        if run is None:
-            writer = claim_new(Store(place.runs_dir), Settings.stored(values), name, **place.labels)
-            run = carry_out(writer, stop, cores=place.cores)
-        elif not run.has_ended:
-            run = carry_out(claim_again(run), stop, cores=place.cores)
-        _score(run, stop)
+        while not stop.is_set():
+            with suppress(Timeout), turn.acquire(timeout=LOOK_SECONDS):
+                runs = [run for run in store.runs() if _may_use(run, place)]
+                run = shelved.runs(runs)[shelved.study.slots.index(slot)]
+                if run is None:
+                    writer = claim_new(store, slot.settings, slot.name, **place.labels)
+                    run = carry_out(writer, stop, cores=place.cores)
+                elif run.status == "running":
+                    stop.wait(LOOK_SECONDS)
+                    continue
+                elif not run.has_ended:
+                    run = carry_out(claim_again(run), stop, cores=place.cores)
+                return _score(run, stop)
     finally:
         stop.set()
+
+
+def _may_use(run: Run, place: Workplace) -> bool:
+    if run.status == "queued":  # perhaps behind this very study
+        return False
+    is_ours = place.is_host or run.identity.owner == place.labels.get("owner")
+    return is_ours or run.has_ended or run.status == "running"
 
 
 def work_elsewhere(values: dict[str, Any], name: str) -> Files:
@@ -64,7 +87,7 @@ def work_elsewhere(values: dict[str, Any], name: str) -> Files:
 
 
 def _score(run: Run, stop: threading.Event) -> None:
-    if run.has_ended:
+    if run.has_ended and not study_score(run):
         if not run.has_actor:
             raise LabError(run.checkpoint.message)
         keep_score_here(run, TERRAINS, stop)

@@ -1,5 +1,6 @@
 """HalfCheetah-v5: how to read its MuJoCo model and its reward. Nothing here needs OpenGL."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
@@ -16,7 +17,7 @@ TRACK = (-200.0, 1000.0)  # the metres of the endless floor that are drawn
 PLANE = [0, 2]  # MuJoCo's x and z: the robot cannot leave their plane
 
 # Places in the model, whose first three joints let the torso move freely.
-MOTOR_JOINTS, BACK_THIGH_JOINT, FRONT_THIGH_JOINT = slice(3, 9), 3, 6
+MOTOR_JOINTS = slice(3, 9)
 FLOOR, SHAPES, FEET = 0, range(1, 9), (5, 8)
 LEG_OF_SHAPE = (None, None, 0, 0, 0, 1, 1, 1)  # torso, head, back leg, front leg
 TORSO = 1
@@ -57,10 +58,6 @@ class Cheetah(Task):
         effort = none - EFFORT_COST * np.square(action).sum(-1)
         return np.stack([reward - effort, none, effort, none], -1)
 
-    def leg_spread(self, observation: Array) -> Array:
-        # The observation leaves out the first joint, which is the distance run.
-        return observation[..., BACK_THIGH_JOINT - 1] - observation[..., FRONT_THIGH_JOINT - 1]
-
     def robot(self, sim: Any) -> Robot:
         model = sim.model
         parts = [
@@ -95,36 +92,64 @@ class Cheetah(Task):
     def hull_x(self, sim: Any) -> float:
         return float(sim.data.qpos[0])
 
-    def measure(self, sim: Any) -> dict[str, Any]:
+    def foot_positions(self, sim: Any) -> Array:
+        return _toes(sim.model, sim.data)
+
+    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
+        """One of Gymnasium's steps is five of MuJoCo's, and a foot may be down for only one.
+
+        So a copy of the simulation takes each step again, and is looked at after every fifth of it.
+        """
         import mujoco
 
-        # A step leaves positions and contacts 0.01 s old. Updating a copy spares the episode.
-        now = mujoco.MjData(sim.model)
-        now.qpos, now.qvel = sim.data.qpos, sim.data.qvel
-        mujoco.mj_fwdPosition(sim.model, now)
-        centres = now.geom_xpos[:, PLANE]
-        axes = now.geom_xmat.reshape(-1, 3, 3)[:, PLANE, 2]
-        poses = np.column_stack([centres, np.arctan2(axes[:, 1], axes[:, 0])])[SHAPES]
-        poses[0, 2] = -now.qpos[2]  # MuJoCo's pitch is clockwise, and counts whole turns
-        touching = {shape for pair in now.contact.geom if FLOOR in pair for shape in pair}
-        return {
-            "torques": sim.data.qfrc_actuator[MOTOR_JOINTS].copy(),
-            "angles": now.qpos[MOTOR_JOINTS].copy(),
-            "speeds": now.qvel[MOTOR_JOINTS].copy(),
-            "joint_positions": now.xanchor[MOTOR_JOINTS][:, PLANE],
-            "contacts": [foot in touching for foot in FEET],
-            "foot_positions": [centres[f] - sim.model.geom_size[f, 1] * axes[f] for f in FEET],
-            "poses": poses,
-            "hull_velocity": now.qvel[:3] * (1, 1, -1),
-            "centre_of_mass": now.subtree_com[TORSO, PLANE],
-            "lidar": np.zeros((0, 2)),
-        }
+        model, shadow = sim.model, mujoco.MjData(sim.model)
+        mujoco.mj_copyData(shadow, model, sim.data)
+
+        def measure() -> dict[str, Any]:
+            shadow.ctrl, shadow.xfrc_applied = sim.data.ctrl, sim.data.xfrc_applied
+            contacts = []
+            for _ in range(sim.frame_skip):
+                mujoco.mj_step(model, shadow)
+                touching = set(shadow.contact.geom.ravel())  # only the floor collides with a foot
+                contacts.append([foot in touching for foot in FEET])
+            mujoco.mj_fwdPosition(model, shadow)  # a step leaves positions 0.01 s old
+            row = _state(model, shadow) | {"contact_shares": np.mean(contacts, axis=0)}
+            mujoco.mj_copyData(shadow, model, sim.data)
+            return row
+
+        return measure
 
     def push(self, sim: Any, force: float) -> None:
         sim.data.xfrc_applied[TORSO, 0] = force
 
     def scale_grip(self, sim: Any, share: float) -> None:
         sim.model.geom_friction[:, 0] *= share
+
+
+def _state(model: Any, data: Any) -> dict[str, Any]:
+    axes = _axes(data)
+    poses = np.column_stack([data.geom_xpos[:, PLANE], np.arctan2(axes[:, 1], axes[:, 0])])[SHAPES]
+    poses[0, 2] = -data.qpos[2]  # MuJoCo's pitch is clockwise, and counts whole turns
+    return {
+        "torques": data.qfrc_actuator[MOTOR_JOINTS].copy(),
+        "angles": data.qpos[MOTOR_JOINTS].copy(),
+        "speeds": data.qvel[MOTOR_JOINTS].copy(),
+        "joint_positions": data.xanchor[MOTOR_JOINTS][:, PLANE],
+        "foot_positions": _toes(model, data),
+        "poses": poses,
+        "hull_velocity": data.qvel[:3] * (1, 1, -1),
+        "centre_of_mass": data.subtree_com[TORSO, PLANE],
+        "lidar": np.zeros((0, 2)),
+    }
+
+
+def _axes(data: Any) -> Array:
+    """The direction along each shape."""
+    return data.geom_xmat.reshape(-1, 3, 3)[:, PLANE, 2]
+
+
+def _toes(model: Any, data: Any) -> Array:
+    return (data.geom_xpos[:, PLANE] - model.geom_size[:, 1:2] * _axes(data))[list(FEET)]
 
 
 def _capsule(radius: float, half_length: float) -> Polygon:

@@ -1,7 +1,7 @@
 """Training episodes: the pool, restarted as episodes end, with the reward that the learner sees."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,9 +15,10 @@ HEADWAY = 1.0  # progress reward that renews a robot's patience: about a quarter
 
 
 class Ending(NamedTuple):
+    robot: int
     reward: float  # the task's own, whatever the learner saw
     length: int
-    outcome: Outcome
+    outcome: Outcome | Literal["cut"]  # cut: by `patience` or `episode_cap`, and not by the task
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,14 @@ class Practice:
         endings = []
         for robot in robots:
             length = int(self.lengths[robot])
-            finished = done[robot] and length < self.settings.episode_cap
-            outcome: Outcome = "fell" if fell[robot] else "finished" if finished else "timed out"
-            endings.append(Ending(float(self.returns[robot]), length, outcome))
+            ending = Ending(robot, float(self.returns[robot]), length, "cut")
+            if fell[robot]:
+                ending = ending._replace(outcome="fell")
+            elif length == self.task.max_steps:
+                ending = ending._replace(outcome=self.task.at_time_limit)
+            elif done[robot] and length < self.settings.episode_cap:
+                ending = ending._replace(outcome="finished")
+            endings.append(ending)
         for tally in (self.returns, self.lengths, self.headway, self.stalled):
             tally[robots] = 0
         self.pool.restart(robots.astype(np.int32))

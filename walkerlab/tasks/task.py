@@ -1,12 +1,13 @@
 """What the rest of the lab needs to know about a simulator."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium
 import numpy as np
 
-from walkerlab.episode import Array, Obstacle, Polygon, Robot
+from walkerlab.episode import Array, Obstacle, Outcome, Polygon, Robot
 
 
 class Task(ABC):
@@ -32,6 +33,11 @@ class Task(ABC):
         """Whether an episode can end before its time limit, by a finish or a fall."""
         return self.solved_score is not None
 
+    @property
+    def at_time_limit(self) -> Outcome:
+        """Reaching the limit is a failure only where there was a course to finish."""
+        return "timed out" if self.has_course else "ran its time"
+
     def require(self) -> None:  # noqa: B027
         """Raise a LabError that says what to install, if Gymnasium cannot run this task."""
 
@@ -54,9 +60,9 @@ class Task(ABC):
     def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
         """Split rewards [...] into [..., REWARD_PARTS], given the observations around each step."""
 
-    @abstractmethod
     def leg_spread(self, observation: Array) -> Array:
-        """The first hip's angle less the second's, in radians."""
+        """The angle by which the first thigh is ahead of the second, for a two-legged robot."""
+        raise NotImplementedError
 
     @abstractmethod
     def robot(self, sim: Any) -> Robot: ...
@@ -68,8 +74,11 @@ class Task(ABC):
     def hull_x(self, sim: Any) -> float: ...
 
     @abstractmethod
-    def measure(self, sim: Any) -> dict[str, Any]:
-        """This moment's row of each Episode array that only the simulator knows."""
+    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
+        """Call the result after each step, for its row of the arrays that only `sim` knows."""
+
+    @abstractmethod
+    def foot_positions(self, sim: Any) -> Array: ...
 
     @abstractmethod
     def push(self, sim: Any, force: float) -> None:

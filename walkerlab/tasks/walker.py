@@ -1,5 +1,7 @@
 """BipedalWalker-v3: how to read its Box2D world and its reward."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ EFFORT_COST = 0.00035 * MAX_TORQUE
 TILT_COST = 5.0
 FALL_REWARD = -100.0
 SEGMENT_LENGTH = 34 / 30  # of a thigh or a shin, in metres
+FIRST_TILT = 0.05  # radians; the thighs start at ∓ this, and each hip's zero is where it starts
 HULL_ANGLE, HIP_1_ANGLE, HIP_2_ANGLE = 0, 4, 9  # places in the observation
 
 
@@ -51,7 +54,7 @@ class Walker(Task):
         return np.stack([reward - posture - effort - fall, posture, effort, fall], -1)
 
     def leg_spread(self, observation: Array) -> Array:
-        return observation[..., HIP_1_ANGLE] - observation[..., HIP_2_ANGLE]
+        return observation[..., HIP_1_ANGLE] - observation[..., HIP_2_ANGLE] - 2 * FIRST_TILT
 
     def robot(self, sim: Any) -> Robot:
         bodies = [sim.hull, *sim.legs]
@@ -82,7 +85,13 @@ class Walker(Task):
     def hull_x(self, sim: Any) -> float:
         return float(sim.hull.position.x)
 
-    def measure(self, sim: Any) -> dict[str, Any]:
+    def foot_positions(self, sim: Any) -> Array:
+        return np.array([s.GetWorldPoint((0, -SEGMENT_LENGTH / 2)).tuple for s in sim.legs[1::2]])
+
+    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
+        return partial(self._measure, sim)
+
+    def _measure(self, sim: Any) -> dict[str, Any]:
         bodies, shins = [sim.hull, *sim.legs], sim.legs[1::2]
         masses = np.array([body.mass for body in bodies])
         return {
@@ -92,8 +101,8 @@ class Walker(Task):
             "speeds": [joint.speed for joint in sim.joints],
             "joint_positions": [joint.anchorB.tuple for joint in sim.joints],
             # The observation's flags clear when a foot leaves one ground edge for the next.
-            "contacts": [any(edge.contact.touching for edge in shin.contacts) for shin in shins],
-            "foot_positions": [s.GetWorldPoint((0, -SEGMENT_LENGTH / 2)).tuple for s in shins],
+            "contact_shares": [float(any(e.contact.touching for e in s.contacts)) for s in shins],
+            "foot_positions": self.foot_positions(sim),
             "poses": [(*body.position.tuple, body.angle) for body in bodies],
             "hull_velocity": (*sim.hull.linearVelocity.tuple, sim.hull.angularVelocity),
             "centre_of_mass": masses @ [body.worldCenter.tuple for body in bodies] / masses.sum(),

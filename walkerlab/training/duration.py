@@ -1,5 +1,6 @@
 """How long a run will take."""
 
+import math
 from collections.abc import Sequence
 from statistics import median
 
@@ -45,6 +46,26 @@ def seconds_left(run: Run) -> float:
     if now.seconds < 3 or not done:
         return expected_seconds(run.settings) * (1 - plan.progress(now))
     return max(0.0, now.seconds * (plan.end - done) / done)
+
+
+def seconds_to_resume(run: Run, **budget: float | None) -> float:
+    return expected_seconds(run.settings.changed(**budget), [run]) if budget else seconds_left(run)
+
+
+def too_short_to_learn(s: Settings) -> str | None:
+    """Why these settings would end a run before its first update, if they would."""
+    rollout = s.envs * s.rollout_steps * s.action_repeat
+    needed, wait = rollout, "one roll-out"
+    if s.uses("warmup_steps") and s.warmup_steps > rollout:
+        needed, wait = s.warmup_steps, "the warm-up"
+    # The other robots step on while the budget's episodes are played.
+    most = s.steps or (s.episodes and math.ceil(s.episodes / s.envs) * s.envs * s.episode_cap)
+    if not most or most >= needed:
+        return None
+    return (
+        f"This run will make no update: {wait} takes {needed:,} steps, and its budget ends "
+        f"within {most:,}."
+    )
 
 
 def time_taken(run: Run) -> str:

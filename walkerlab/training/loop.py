@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from walkerlab.agents import AGENTS
 from walkerlab.errors import Diverged, explained
 from walkerlab.runs.records import Checkpoint, Status
-from walkerlab.runs.run import Run
+from walkerlab.runs.run import reading
 from walkerlab.runs.writer import RunWriter
 from walkerlab.tasks import get_task
 from walkerlab.tasks.practice import Practice, Step
@@ -42,10 +42,10 @@ def run_to_end(
         Trainer(writer, stop, observer, cores).train()
     except Diverged as error:
         advice = "The last good checkpoint is kept. Try lower learning rates."
-        writer.mark("diverged", f"Training diverged: {error} {advice}")
+        writer.end("diverged", f"Training diverged: {error} {advice}")
     except Exception as error:
         with suppress(OSError):  # a full disk cannot take even this; the run reads as interrupted
-            writer.mark("failed", f"Training failed. {explained(error)}")
+            writer.end("failed", f"Training failed. {explained(error)}")
         raise
 
 
@@ -54,16 +54,17 @@ class Trainer:
         self, writer: RunWriter, stop: threading.Event, observer: Observer | None, cores: int
     ) -> None:
         self.writer, self.stop, self.observer, self.cores = writer, stop, observer, cores
-        run = Run.open(writer.path)
-        self.settings = run.settings
-        writer.rewind()
-        self.checkpoint = writer.committed.model_copy(deep=True, update={"status": "running"})
+        self.settings = writer.run.settings
+        begun = {"status": "running", "message": "", "plan": writer.plan}
+        self.checkpoint = writer.committed.model_copy(deep=True, update=begun)
         self.checkpoint.sittings += 1
         self.counters, self.plan = self.checkpoint.counters, self.checkpoint.plan
         self.agent = AGENTS[self.settings.algo](self.settings, get_task(self.settings.task))
-        if run.identity.parent:
-            self.agent.start_from(writer.load_parent_actor())
-        self.restore()
+        logs = writer.committed_logs()
+        with reading(writer.path):
+            self.restore()
+        writer.rewind(logs)  # only now that all of the run has been read
+        self.starts = [self.counters.steps] * self.settings.envs  # of the robots' episodes
         self.selector = Selector(self.settings, self.checkpoint, writer, self.heed_stop, cores)
         self.losses: dict[str, list[float]] = defaultdict(list)
         self.started = time.perf_counter() - self.counters.seconds
@@ -121,6 +122,8 @@ class Trainer:
 
     def learn(self) -> None:
         for losses in self.agent.learn():
+            if self.checkpoint.updates is not None:
+                self.checkpoint.updates += 1
             for name, loss in losses.items():
                 if not math.isfinite(loss):
                     raise Diverged(f"The {name.replace('_', ' ')} is no longer finite.")
@@ -133,10 +136,16 @@ class Trainer:
     def count(self, step: Step) -> None:
         self.counters.steps += step.simulator_steps
         self.read_clock()
-        for ending in step.endings:
+        # Many robots may end at once. Those beyond the budget are dropped, like the unfinished.
+        for robot, reward, length, outcome in step.endings[
+            : self.plan.episodes_left(self.counters)
+        ]:
             self.counters.episodes += 1
-            row = ending._asdict() | {"reward": round(ending.reward, 2)}
-            self.writer.log("episodes", self.counters.model_dump() | row)
+            row = {"reward": round(reward, 2), "length": length, "outcome": outcome}
+            self.writer.log(
+                "episodes", self.counters.model_dump() | row | {"start": self.starts[robot]}
+            )
+            self.starts[robot] = self.counters.steps
         if self.counters.seconds - self.logged > LOG_SECONDS:
             self.log_progress()
 
@@ -186,8 +195,14 @@ class Trainer:
         chunks[:] = [chunk for chunk in chunks if chunk[1] > replay.added - replay.capacity]
 
     def restore(self) -> None:
+        if parent := self.writer.load_parent_actor():
+            self.agent.start_from(parent)
         if self.checkpoint.state:
             self.agent.restore(self.writer.load_state(self.checkpoint.state))
-        if self.agent.replay is not None:
+        if (replay := self.agent.replay) is not None:
+            held = 0
             for first, rows in self.writer.load_replay():
-                self.agent.replay.put(first, rows)
+                replay.put(first, rows)
+                held += len(rows)
+            if held < len(replay):
+                raise ValueError("its replay buffer does not fit the settings in run.json")

@@ -3,7 +3,7 @@
 import psutil
 
 from walkerlab.errors import SettingsError
-from walkerlab.settings import Settings
+from walkerlab.settings import ABOUT, Settings
 from walkerlab.tasks import get_task
 
 GB = 2**30
@@ -32,7 +32,7 @@ def memory_needs(s: Settings) -> dict[str, float]:
         numbers["envs × rollout_steps and the networks' widths"] = s.envs * s.rollout_steps * held
     else:
         numbers["batch_size and quantiles"] = 6 * s.batch_size * (critics * s.quantiles) ** 2
-        numbers["replay_size"] = s.replay_size * row
+        numbers["replay_size"] = s.replay_size * row * (2 if s.mirror else 1)
     return {cause: 4.0 * count for cause, count in numbers.items()} | {"envs": s.envs * PER_ROBOT}
 
 
@@ -47,7 +47,9 @@ def usable_memory() -> float:
 def refuse_beyond(settings: Settings, limit: float, whose: str) -> None:
     if (needed := memory_needed(settings)) > limit:
         needs = memory_needs(settings)
+        cause = max(needs, key=needs.__getitem__)
         raise SettingsError(
             f"These settings need about {needed / GB:.1f} GB of memory, and {whose} "
-            f"{limit / GB:.1f} GB. Most goes to {max(needs, key=needs.__getitem__)}."
+            f"{limit / GB:.1f} GB. Most goes to {cause}.",
+            tuple(w for w in cause.split() if w in ABOUT),
         )

@@ -31,10 +31,12 @@ def refuse_misfit(parent: Run, settings: Settings) -> None:
     if settings.actor_layers != old.actor_layers:
         raise SettingsError(
             f"actor_layers must be {old.actor_layers} to start from {parent.name}, "
-            f"not {settings.actor_layers}."
+            f"not {settings.actor_layers}.",
+            ("actor_layers",),
         )
     if settings.actor_width < old.actor_width:
         raise SettingsError(
             f"actor_width must be at least {old.actor_width} to start from {parent.name}, "
-            f"not {settings.actor_width}."
+            f"not {settings.actor_width}.",
+            ("actor_width",),
         )

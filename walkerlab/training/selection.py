@@ -61,7 +61,7 @@ class Selector:
                 return
             assert leader.actor
             played = len(leader.returns)
-            policy = self.writer.load_actor(leader.actor)
+            policy = self.writer.run.stored_actor(leader.actor)
             leader.returns += self._play(policy, played, min(2 * played, self.terrains))
 
     def _worth_confirming(self, leader: Evaluation, is_last: bool) -> bool:

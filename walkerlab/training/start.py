@@ -2,19 +2,23 @@
 
 import signal
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 from loky import cpu_count
 
 from walkerlab.errors import LabError
+from walkerlab.runs.actors import check_actor
 from walkerlab.runs.records import Checkpoint
-from walkerlab.runs.run import Run
+from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Folder, RunLike, Store
-from walkerlab.runs.writer import RunWriter
+from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.settings import Settings
 from walkerlab.tasks import get_task
+from walkerlab.training.duration import too_short_to_learn
 from walkerlab.training.memory import refuse_beyond, usable_memory
 from walkerlab.training.parents import refuse_misfit, settings_after
 
@@ -30,6 +34,8 @@ def train(
     store = Store(runs_dir)
     found = None if parent is None else store.find(parent)
     settings = settings or (settings_after(found) if found else Settings())
+    if warning := too_short_to_learn(settings):
+        warnings.warn(warning, stacklevel=2)
     return carry_out(claim_new(store, settings, name, found))
 
 
@@ -66,12 +72,15 @@ def claim_new(
 
 
 def claim_again(run: Run, **budget: float | None) -> RunWriter:
+    """Checks all that can be checked without torch, and changes nothing that was stored."""
+    run = run.reopened()
+    run.refuse_if_damaged()
     if not run.can_resume:
         raise LabError(f"{run.name} holds only logs and actors, so it cannot resume.")
     check_machine(run.settings)
     budget = {unit: amount for unit, amount in budget.items() if amount is not None}
     more = run.settings.changed(**budget) if budget else None
-    writer = RunWriter(run.path)
+    writer = open_for_writing(run)
     with ExitStack() as on_error:
         on_error.callback(writer.close)
         saved = writer.committed
@@ -79,8 +88,14 @@ def claim_again(run: Run, **budget: float | None) -> RunWriter:
             raise LabError(
                 f"{run.name} has finished. Say how many more steps, episodes or minutes."
             )
-        plan = saved.plan.extended(run.settings, saved.counters, more) if more else saved.plan
-        writer.mark("queued", plan=plan)
+        with reading(run.path):
+            for name in saved.resume_files():
+                (run.path / name).stat()
+            for name in saved.actor_files():
+                check_actor(run.stored_actor(Path(name).stem), run.settings)
+        if more:
+            writer.plan = saved.plan.extended(run.settings, saved.counters, more)
+        writer.mark_queued()
         on_error.pop_all()
     return writer
 
@@ -97,7 +112,7 @@ def carry_out(
         from walkerlab.training.loop import run_to_end
 
         run_to_end(writer, stop, observer, cores or cpu_count())
-    return Run.open(writer.path)
+    return writer.run.reopened()
 
 
 @contextmanager

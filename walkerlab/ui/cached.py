@@ -49,13 +49,15 @@ def take(
     disturbance: Disturbance | None = None,
     max_steps: int | None = None,
 ) -> Take:
-    key = repr((run.actor_digest(actor), run.settings.task, seed, disturbance, max_steps))
+    key = key_of(run, actor, seed, disturbance, max_steps)
     return _recorded(
-        key,
-        lambda: record(
-            run.policy(actor), run.settings.task, seed, disturbance, max_steps=max_steps
-        ),
+        key, lambda: record(run.policy(actor), None, seed, disturbance, max_steps=max_steps)
     )
+
+
+def key_of(run: Run, actor: str | int, *conditions: object) -> str:
+    """The one key for any result of playing an actor. Two tasks may share an untrained one."""
+    return repr((run.actor_digest(actor), run.settings.task, *conditions))
 
 
 def uploaded(data: bytes) -> Take:
@@ -68,8 +70,8 @@ def _recorded(key: str, _make: Callable[[], Episode]) -> Take:
 
 
 @_kept(16)
-def gif(take: Take) -> bytes:
-    return pictures.gif(build_scene([Entrant(take.episode)]))
+def gif(take: Take, name: str) -> bytes:
+    return pictures.gif(build_scene([Entrant(take.episode, name)]))
 
 
 @_kept(16)
@@ -94,8 +96,8 @@ def _results(key: str, _make: Callable[[], dict[str, Result]]) -> dict[str, Resu
 
 
 @_kept(16)
-def strip(take: Take, start: float) -> bytes:
-    return pictures.strip(build_scene([Entrant(take.episode)]), start)
+def strip(take: Take, name: str, start: float) -> bytes:
+    return pictures.strip(build_scene([Entrant(take.episode, name)]), start)
 
 
 @_kept(16)

@@ -12,27 +12,29 @@ from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
 from walkerlab.studies.conduct import lacking_runs, seconds_needed
 from walkerlab.studies.shelf import place_of
-from walkerlab.studies.study import Study
-from walkerlab.training.duration import expected_seconds, in_words
-from walkerlab.training.parents import refuse_misfit
+from walkerlab.studies.study import Source, Study
+from walkerlab.training.duration import expected_seconds, in_words, too_short_to_learn
 from walkerlab.training.start import check_machine
-from walkerlab.ui import cached, pickers
-from walkerlab.ui.entrance import visitor
-from walkerlab.ui.layout import errors_shown
+from walkerlab.ui import actions, cached, links, pickers
+from walkerlab.ui.layout import errors_shown, plain
+from walkerlab.ui.visitors import visitor
 
 ASK_FIRST_SECONDS = 300
+STUDY_TABS: dict[Source | None, str] = {
+    "paper": "The paper",
+    "cheetah": "The cheetah",
+    None: "Sweeps",
+}
 
 
 def buttons(settings: Settings, parent: Run | None, earlier: Sequence[Run]) -> None:
-    check_machine(settings)
-    if parent:
-        refuse_misfit(parent, settings)
-
     def offer(label: str, batch: list[Settings], **look: Any) -> None:
         seconds = sum(expected_seconds(settings, earlier) for settings in batch)
-        _button(label, seconds, partial(_train, batch, parent), key=label, width="stretch", **look)
+        timed_button(label, "", seconds, partial(_train, batch, parent), width="stretch", **look)
 
-    offer("Train", [settings], type="primary", icon=":material/play_arrow:")
+    if warning := too_short_to_learn(settings):
+        st.warning(warning)
+    offer("Train", [settings], type="primary")
     if settings.uses("noise_std"):
         trio = [settings.changed(noise_std=x, noise_schedule="fixed") for x in PAPER_NOISE_LEVELS]
         meaning = (
@@ -45,46 +47,42 @@ def study_button(label: str, study: Study, every_run: Sequence[Run]) -> None:
     """Starts the study, or goes on with it, and then shows it."""
     for group in study.groups:
         check_machine(group.resolved())
-    runs = place_of(Store(), study).runs(every_run)
-    start = partial(_study, study)
-    look: dict[str, Any] = {"key": f"{label}-{study.id}", "icon": ":material/play_arrow:"}
+        if warning := too_short_to_learn(group.resolved()):
+            st.warning(plain(f"{group.label}: {warning}"))
+    runs, start = place_of(Store(), study).runs(every_run), partial(_study, study)
+    # One button, whatever the study: a value typed just before the click may have changed its id.
     if lacking_runs(study, runs):
-        _button(label, seconds_needed(study, runs), start, type="primary", **look)
-    elif st.button("All its runs are here: show the results", **look):
+        timed_button(label, "study", seconds_needed(study, runs), start, type="primary")
+    elif actions.button(f"{label} · all its runs are here", "study", icon=":material/play_arrow:"):
         start()
+        st.rerun()
 
 
-def _button(label: str, seconds: float, start: Callable[[], None], **look: Any) -> None:
-    if st.button(f"{label} · about {in_words(seconds)}", **look):
-        if seconds > ASK_FIRST_SECONDS:
-            _ask_first(start, seconds)
-        else:
+def timed_button(
+    label: str, target: str, seconds: float, start: Callable[[], object], **look: Any
+) -> None:
+    """Says how long it will take, and asks first if that is long."""
+    look.setdefault("icon", ":material/play_arrow:")
+    if not actions.button(f"{label} · about {in_words(seconds)}", target, **look):
+        return
+    if seconds > ASK_FIRST_SECONDS:
+        question = (
+            f"It will take about **{in_words(seconds)}**, and later runs may wait for it. "
+            "You can stop it at any time and resume it later."
+        )
+        actions.confirm("This is a long one", question, "Start anyway", "Not now", start)
+    else:
+        with errors_shown():
             start()
-
-
-@st.dialog("This is a long one")
-def _ask_first(start: Callable[[], None], seconds: float) -> None:
-    st.write(
-        f"It will take about **{in_words(seconds)}**, and later runs will wait for it. "
-        "You can stop it at any time and resume it later."
-    )
-    with st.container(horizontal=True):
-        if st.button("Start anyway", type="primary"):
-            start()
-        if st.button("Not now"):
             st.rerun()
 
 
 def _train(batch: list[Settings], parent: Run | None) -> None:
-    with errors_shown():
-        runs = cached.queue().train(Store(), batch, visitor(), parent)
-        if len(runs) > 1:
-            pickers.go_to_compare(runs)
-        st.rerun()
+    runs = cached.queue().train(Store(), batch, visitor(), parent)
+    if len(runs) > 1:
+        pickers.go_to_compare(runs)
 
 
 def _study(study: Study) -> None:
-    with errors_shown():
-        cached.queue().study(Store(), study, visitor())
-        st.session_state["just_started"] = study.id
-        st.rerun()
+    shelved = cached.queue().study(Store(), study, visitor())
+    links.choose(kind=STUDY_TABS[study.source], **{study.source or "sweep": shelved.id})

@@ -1,62 +1,79 @@
 """Runs as they train. Everything here is read from their folders."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 
-from walkerlab.jobs import Job
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.training.duration import time_taken
-from walkerlab.ui import cached, pickers, player, queue_rows
-from walkerlab.ui.entrance import visitor
+from walkerlab.ui import actions, cached, pickers, player, queue_rows
 from walkerlab.ui.layout import chart, errors_shown, plain
+from walkerlab.ui.visitors import visitor
 from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
+
+Seen = TypeVar("Seen")
 
 POLL_SECONDS = 1.5
 WAITING_POLL_SECONDS = 5.0  # most of a class is waiting, and each poll slows the run in training
 
 
-def follow(runs: Sequence[Run], show: Callable[[list[Run]], None]) -> None:
-    """Show the runs, and again at each poll for as long as any is queued or training."""
-    statuses = [run.status for run in runs]
+def poll(
+    seconds: float | None,
+    first: Seen,
+    look: Callable[[], Seen],
+    state: Callable[[Seen], object],
+    show: Callable[[Seen], None],
+) -> None:
+    """Show `first`, then what each `look` finds. A change of `state` draws the whole page anew."""
+    unshown, before = [first], state(first)
 
-    @st.fragment(run_every=_pace(runs) if any(run.is_active for run in runs) else None)
-    def poll() -> None:
+    @st.fragment(run_every=seconds)
+    def polled() -> None:
         with errors_shown():
-            now = [Run.open(run.path) if run.is_active else run for run in runs]
-            if [run.status for run in now] != statuses:
+            if unshown:  # never start again from here: the rest of the page may hold a click
+                show(unshown.pop())
+            elif state(now := look()) == before:
+                show(now)
+            else:
                 st.rerun()
-            show(now)
 
-    poll()
+    polled()
 
 
-def queue_card(runs: Sequence[Run]) -> None:
-    """The whole queue. A study's runs come and go, so each poll looks for them afresh."""
+def follow(runs: list[Run], show: Callable[[list[Run]], None]) -> None:
+    """Show the runs, and again at each poll for as long as any is queued or training."""
+    poll(
+        _pace(runs) if any(run.is_active for run in runs) else None,
+        runs,
+        lambda: [run.reopened() if run.is_active else run for run in runs],
+        lambda now: [run.status for run in now],
+        show,
+    )
 
-    def state(runs: Sequence[Run]) -> tuple[list[Path], list[Job]]:
-        return [run.path for run in runs if run.is_active], cached.queue().jobs()
 
-    @st.fragment(run_every=_pace(runs))
-    def poll() -> None:
-        now = Store().runs()
-        if state(now) != before:
-            st.rerun()
-        by_path = {run.path: run for run in now if run.is_active}
-        with errors_shown():
-            for job in before[1]:
-                if job.study:
-                    queue_rows.row(job.path, job.study.title, None, "a study; its runs are below")
-                elif job.path in by_path:
-                    queue_rows.run_row(by_path.pop(job.path))
-            for run in by_path.values():
-                queue_rows.run_row(run)
+def queue_card(runs: list[Run]) -> None:
+    """The whole queue, which is watched even while it is empty."""
 
-    if any(before := state(runs)):
-        with st.card("Queue"):
-            poll()
+    def state(now: list[Run]) -> object:
+        return [run.path for run in now if run.is_active], cached.queue().jobs()
+
+    poll(_pace(runs), runs, Store().runs, state, _show_queue)
+
+
+def _show_queue(runs: list[Run]) -> None:
+    jobs, by_path = cached.queue().jobs(), {run.path: run for run in runs if run.is_active}
+    if not (jobs or by_path):
+        return
+    with st.card("Queue"):
+        for job in jobs:
+            if job.study:
+                queue_rows.row(job.path, job.study.title, None, "a study; its runs are below")
+            elif job.path in by_path:
+                queue_rows.run_row(by_path.pop(job.path))
+        for run in by_path.values():
+            queue_rows.run_row(run)
 
 
 def _pace(runs: Sequence[Run]) -> float:
@@ -105,12 +122,12 @@ def stage(runs: list[Run]) -> None:
 
 def _result_row(run: Run) -> None:
     done = run.counters
-    state = "an example" if run.is_example else run.status
+    state = "an example" if run.is_example else run.condition
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"**{plain(run.name)}** · {state} · {done.steps:,} steps in {plain(time_taken(run))}",
             width="stretch",
         )
-        if run.has_actor and st.button("Watch it", icon=":material/directions_walk:"):
+        if run.has_actor and actions.button("Watch it", run.id, icon=":material/directions_walk:"):
             pickers.go_to_watch(run)
     queue_rows.trouble(run.path, run.checkpoint.message)

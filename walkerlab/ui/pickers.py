@@ -1,54 +1,34 @@
-"""Choosing a run, an actor and a terrain. The choice follows the visitor, and goes into links."""
+"""Choosing runs, an actor and a terrain."""
 
-import secrets
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
 from walkerlab.evaluation.rollout import MAX_TERRAIN
 from walkerlab.runs.run import Run
-from walkerlab.ui.entrance import visitor
-from walkerlab.ui.layout import PAGES, plain
+from walkerlab.ui import links
+from walkerlab.ui.visitors import visitor
+from walkerlab.views.learning_charts import AXES, labels_of
 
-SEEDS_TO_DRAW = 100_000
 MOST_COMPARED = 150
 
 
-def one_of(label: str, names: Sequence[str], key: str, width: int = 300) -> str:
-    """The first name, unless another is chosen."""
-    _start_with(key, names, names[:1], several=False)
-    chosen = st.selectbox(label, names, index=None, key=key, bind="query-params", width=width)
-    return chosen or names[0]
+def offered(runs: Sequence[Run]) -> dict[str, str]:
+    return {run.id: label for run, label in zip(runs, labels_of(runs), strict=True)}
 
 
 def run(runs: Sequence[Run]) -> Run:
-    by_name = {run.name: run for run in own_first(runs)}
-    return by_name[one_of("Run", list(by_name), "run")]
+    runs = own_first(runs)
+    chosen = links.option(st.selectbox, "Run", offered(runs), runs[0].id, "run", True, width=300)
+    return next(run for run in runs if run.id == chosen)
 
 
 def several(runs: Sequence[Run], default: Sequence[Run], key: str, most: int) -> list[Run]:
-    by_name = {run.name: run for run in runs}
-    _start_with(key, by_name, [run.name for run in default], several=True)
-    names = st.multiselect("Runs", by_name, key=key, max_selections=most, bind="query-params")
-    return [by_name[name] for name in names]
-
-
-def _start_with(key: str, known: Container[str], first: Sequence[str], several: bool) -> None:
-    """A widget leaves its default out of the address, and ours differ from hour to hour.
-
-    So these widgets have none, and are given their first choice as if it had been made.
-    """
-    if key in st.session_state:
-        if several or st.session_state[key] in known:
-            return
-    else:
-        linked = st.query_params.get_all(key)
-        if missing := [name for name in linked if name not in known]:
-            st.toast(f"The link names {plain(missing[0])}, which is not here.", duration="long")
-        if len(missing) < len(linked):
-            return
-        st.query_params[key] = list(first)  # a new widget does not write its own
-    st.session_state[key] = list(first) if several else first[0]
+    by_id = {run.id: run for run in runs}
+    ids = links.options(
+        "Runs", offered(runs), [run.id for run in default], key, max_selections=most
+    )
+    return [by_id[chosen] for chosen in ids]
 
 
 def own_first(runs: Sequence[Run]) -> list[Run]:
@@ -64,42 +44,39 @@ def own_first(runs: Sequence[Run]) -> list[Run]:
 
 
 def actor(run: Run) -> str | int:
-    options: list[str | int] = ["best", "latest", *(shot.steps for shot in run.snapshots)]
-    key = f"actor-{run.id}"
-    return st.selectbox("Actor", options, 0, actor_label, key=key, bind="query-params", width=210)
+    actors: list[str | int] = ["best", "latest", *(shot.steps for shot in run.snapshots)]
+    labels = {actor: actor_label(actor) for actor in actors}
+    chosen: str | int = links.option(
+        st.selectbox, "Actor", labels, "best", f"actor-{run.id}", width=210
+    )
+    return chosen
 
 
 def actor_label(actor: str | int) -> str:
     return actor.capitalize() if isinstance(actor, str) else f"After {actor:,} steps"
 
 
+def walker_name(run: Run, actor: str | int) -> str:
+    return run.name if actor == "best" else f"{run.name}, {actor_label(actor).lower()}"
+
+
 def terrain() -> int:
     meaning = "Gymnasium's seed. No terrain here is used for training or for choosing the best."
-    return st.number_input(
-        "Terrain", 0, MAX_TERRAIN, key="terrain", bind="query-params", help=meaning, width=150
-    )
+    return links.whole_number("Terrain", 0, MAX_TERRAIN, 0, "terrain", help=meaning, width=150)
 
 
-def own_seed() -> int:
-    """Drawn for each visitor, so that a class's runs are different seeds of one experiment."""
-    return int(st.session_state.setdefault("own_seed", secrets.randbelow(SEEDS_TO_DRAW)))
-
-
-def go_to(title: str, **choices: str | list[str]) -> None:
-    st.session_state.update(choices)  # an earlier choice would outrank the address
-    st.switch_page(PAGES[title].file, query_params=choices)
+def axis(default: str, key: str) -> str:
+    axes = {name: name.capitalize() for name in AXES}
+    return str(links.option(st.segmented_control, "Against", axes, default, key))
 
 
 def go_to_train(parent: Run) -> None:
-    task, algo = parent.settings.task, parent.settings.algo
-    st.session_state.update(task=task, algo=algo, parent=parent.name)
-    labels = {"task": task.capitalize(), "algo": algo.upper(), "parent": parent.name}
-    st.switch_page(PAGES["Train"].file, query_params=labels)  # an address holds what is shown
+    links.go_to("Train", task=parent.settings.task, algo=parent.settings.algo, parent=parent.id)
 
 
 def go_to_watch(run: Run) -> None:
-    go_to("Watch", run=run.name)
+    links.go_to("Watch", run=run.id)
 
 
 def go_to_compare(runs: Sequence[Run]) -> None:
-    go_to("Compare", runs=[run.name for run in runs])
+    links.go_to("Compare", runs=[run.id for run in runs[:MOST_COMPARED]])

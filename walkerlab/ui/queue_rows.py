@@ -7,9 +7,9 @@ import streamlit as st
 
 from walkerlab.runs.run import Run
 from walkerlab.training.duration import in_words, seconds_left
-from walkerlab.ui import cached
-from walkerlab.ui.entrance import visitor
+from walkerlab.ui import actions, cached
 from walkerlab.ui.layout import plain
+from walkerlab.ui.visitors import visitor
 
 
 def in_queue_order(runs: Sequence[Run]) -> list[Run]:
@@ -46,11 +46,12 @@ def row(path: Path, title: str, share: float | None, state: str) -> None:
             st.progress(share, text)
         if waits and who.is_host:
             meaning = "Next in line, even while the queue is paused."
-            st.button("Go first", f"first-{path.name}", meaning, queue.put_first, (path,))
+            st.button("Go first", f"first {path.name}", meaning, queue.put_first, (path,))
         if who.is_host or (job and who.may_change(job.visitor.key)):
+            # As a callback, it counts even if the poll that draws it is cut short by a change.
             st.button(
                 "Cancel" if waits else "Stop",
-                key=f"stop-{path.name}",
+                key=f"stop {path.name}",
                 icon=":material/stop:",
                 on_click=queue.stop,
                 args=(path, who),
@@ -61,14 +62,14 @@ def row(path: Path, title: str, share: float | None, state: str) -> None:
 
 def pause_switch() -> None:
     queue = cached.queue()
-    if visitor().is_host:
-        st.button(
-            "Let the queue go on" if queue.is_paused else "Pause the queue",
-            icon=":material/play_arrow:" if queue.is_paused else ":material/pause:",
-            on_click=queue.pause,
-            args=(not queue.is_paused,),
-            help="While it is paused, the job in training goes on and no other starts.",
-        )
+    if visitor().is_host and actions.button(
+        "Let the queue go on" if queue.is_paused else "Pause the queue",
+        "",
+        icon=":material/play_arrow:" if queue.is_paused else ":material/pause:",
+        help="While it is paused, jobs in training go on and no other starts.",
+    ):
+        queue.pause(not queue.is_paused)
+        st.rerun()
     if queue.is_paused:
         st.badge("The queue is paused", color="orange")
 

@@ -7,7 +7,9 @@ import streamlit as st
 from walkerlab.evaluation.scoring import STANDARD_TERRAINS, Score, evaluate, kept_score
 from walkerlab.runs.run import Run
 from walkerlab.tasks import get_task
-from walkerlab.ui.entrance import visitor
+from walkerlab.ui import actions, cached
+from walkerlab.ui.layout import progress_bar
+from walkerlab.ui.visitors import visitor
 from walkerlab.views import tables
 
 MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen Gymnasium terrains, no noise."
@@ -19,13 +21,13 @@ FAILURES = (
 
 def score_metric(run: Run, actor: str | int) -> Score | None:
     # An example's folder is read-only, so a score of one of its snapshots is kept here.
-    key = f"score-{run.actor_digest(actor)}"
+    key = f"score {cached.key_of(run, actor)}"
     if score := kept_score(run, actor) or st.session_state.get(key):
         shown = f"{score.mean:.1f} ± {score.std:.1f}"
         st.metric(f"Score over {STANDARD_TERRAINS} terrains", shown, help=MEANING)
         if get_task(run.settings.task).has_course:
             st.caption(score.tally)
-    elif st.button(f"Score over {STANDARD_TERRAINS} terrains", help=MEANING):
+    elif actions.button(f"Score over {STANDARD_TERRAINS} terrains", key, help=MEANING):
         st.session_state[key] = _scored(run, actor)
         st.rerun()
     return score
@@ -47,7 +49,5 @@ def score_button(runs: Sequence[Run]) -> None:
 
 
 def _scored(run: Run, actor: str | int) -> Score:
-    bar = st.progress(0.0, "Walking the terrains")
-    score = evaluate(run, actor=actor, progress=lambda x: bar.progress(x, "Walking the terrains"))
-    bar.empty()
-    return score
+    with progress_bar("Walking the terrains") as show:
+        return evaluate(run, actor=actor, progress=show)

@@ -1,19 +1,23 @@
 """Widgets for a run's settings, made from the settings model."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
 from walkerlab.presets.paper import STATED_IN_PAPER
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, BUDGETS, Settings, choices, value_type
-from walkerlab.training.parents import same_robot, settings_after
+from walkerlab.training.parents import refuse_misfit, same_robot, settings_after
+from walkerlab.training.start import check_machine
+from walkerlab.ui import links, pickers
 from walkerlab.ui.layout import plain
-from walkerlab.ui.pickers import own_first, own_seed
+from walkerlab.ui.visitors import own_seed
 
 UP_FRONT = ("task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
 PRESET_HELP = {
@@ -23,30 +27,48 @@ PRESET_HELP = {
 }
 USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
 
+Places = dict[str, DeltaGenerator]  # under each setting's widget
+
 
 def settings_form(
     front: DeltaGenerator, advanced: DeltaGenerator, runs: Sequence[Run]
 ) -> tuple[Settings, Run | None]:
-    """The settings, and the run to start from."""
+    """Settings that this machine can train, and the run to start from."""
     with front:
-        task = _choice("Task", choices("task"), "walker", "task")
-        algo = _choice("Algorithm", choices("algo"), "ppo", "algo", format_func=str.upper)
+        task = _choice("task", choices("task"), "walker", "task")
+        algo = _choice("algo", choices("algo"), "ppo", "algo", str.upper)
         noise_place = st.container()
         left, right = st.columns([7, 3], gap="xsmall")
         presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
-            preset = _choice("Preset", presets, "quick", f"{_prefix(task)}{algo}-preset")
+            preset = _choice("preset", presets, "quick", f"{_prefix(task)}{algo}-preset")
         with advanced:
             parent = _parent(runs, task)
         chosen = {"task": task, "algo": algo, "preset": preset}
         base = settings_after(parent, **chosen) if parent else Settings(**chosen)
-        seed = right.number_input("Seed", 0, 2**31 - 1, own_seed(), key="seed", bind="query-params")
+        with right:
+            seed = links.number("Seed", own_seed(), "seed")
         st.caption(f"Starts from **{plain(parent.name)}**." if parent else _preset_help(base))
         with noise_place:
             values = {"seed": seed} | _noise(base)
+    places: Places = {}
     with advanced:
-        values |= _advanced(base, values)
-    return Settings(**chosen, **values), parent
+        values |= _advanced(base, values, places)
+    try:
+        check_machine(settings := Settings(**chosen, **values))
+        if parent:
+            refuse_misfit(parent, settings)
+    except SettingsError as error:
+        for name in places.keys() & error.settings:
+            places[name].error(plain(in_labels(error)))
+        raise SettingsError(in_labels(error)) from None
+    return settings, parent
+
+
+def in_labels(error: SettingsError) -> str:
+    """The message, with each setting called what the page calls it."""
+    labels = {name: ABOUT[name].label for name in error.settings}
+    return re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
 
 
 def _preset_help(base: Settings) -> str:
@@ -57,36 +79,28 @@ def _preset_help(base: Settings) -> str:
 
 
 def _parent(runs: Sequence[Run], task: str) -> Run | None:
-    fitting = {
-        run.name: run
-        for run in own_first(runs)
+    fitting = [
+        run
+        for run in pickers.own_first(runs)
         if run.has_actor and same_robot(run, task) and not run.is_in_shipped_study
-    }
-    name = st.selectbox(
-        "Start from",
-        fitting,
-        index=None,
-        placeholder="New weights",
-        key="parent",
-        help="Begin with this run's best actor. Times quoted for the new run include this one's.",
-        bind="query-params",
-        width=460,
+    ]
+    offered = {"": "New weights"} | pickers.offered(fitting)
+    meaning = "Begin with this run's best actor. Times quoted for the new run include this one's."
+    chosen = links.option(
+        st.selectbox, "Start from", offered, "", "parent", help=meaning, width=460
     )
-    return fitting[name] if name else None
+    return next((run for run in fitting if run.id == chosen), None)
 
 
 def budget(unit: str, amount: float, key: str) -> dict[str, Any]:
-    chosen = st.selectbox(
-        "Budget in", BUDGETS, BUDGETS.index(unit), key=f"{key}-unit", bind="query-params"
-    )
+    units = dict(zip(BUDGETS, BUDGETS, strict=True))
+    chosen = links.option(st.selectbox, "Budget in", units, unit, f"{key}-unit")
     default = amount if chosen == unit else USUAL_BUDGETS[chosen]
-    return {chosen: _number(chosen, ABOUT[chosen].label, default, f"{key}-{chosen}")}
+    return {chosen: _number(chosen, default, f"{key}-{chosen}")}
 
 
 def _key(base: Settings, name: str) -> str:
-    key, value = f"{_prefix(base.task)}{base.algo}-{base.preset}-{name}", getattr(base, name, None)
-    # A widget keeps its value when its default changes, so a parent's default gets its own.
-    return key if value == getattr(base.of_preset(), name, None) else f"{key}-{value}"
+    return f"{_prefix(base.task)}{base.algo}-{base.preset}-{name}"
 
 
 def _prefix(task: str) -> str:
@@ -97,32 +111,30 @@ def _noise(base: Settings) -> dict[str, Any]:
     if not base.uses("noise_std"):
         st.info("SAC tunes its own noise, so there is none to choose. Compare plots it.")
         return {}
-    size, schedule = ABOUT["noise_std"], ABOUT["noise_schedule"]
-    std = st.slider(
-        size.label,
-        size.low,
-        float(size.high or 0),
-        base.noise_std,
-        0.01,
-        key=_key(base, "noise_std"),
-        help=size.help,
-        bind="query-params",
+    size, key = ABOUT["noise_std"], _key(base, "noise_std")
+    assert size.low and size.high
+    std = links.slider(
+        size.label, size.low, size.high, base.noise_std, key, step=0.01, help=size.help
     )
     schedules = [
         name for name in choices("noise_schedule") if name != "learned" or base.algo == "ppo"
     ]
-    key = _key(base, "noise_schedule")
-    chosen = _choice(schedule.label, schedules, base.noise_schedule, key, help=schedule.help)
+    key, meaning = _key(base, "noise_schedule"), ABOUT["noise_schedule"].help
+    chosen = _choice("noise_schedule", schedules, base.noise_schedule, key, help=meaning)
     return {"noise_std": std, "noise_schedule": chosen}
 
 
-def _advanced(base: Settings, chosen: dict[str, Any]) -> dict[str, Any]:
+def _advanced(base: Settings, chosen: dict[str, Any], places: Places) -> dict[str, Any]:
     values: dict[str, Any] = {}
+
+    def explain(name: str) -> None:
+        places[name] = st.container(gap="xsmall")
+        places[name].caption(_marks(base, name, values[name]) + " " + ABOUT[name].help)
+
     st.subheader("Budget")
     with st.container(horizontal=True, width=460):
         values |= budget(*base.budget, key=_key(base, "budget"))
-    (unit,) = values
-    st.caption(_marks(base, unit, values[unit]) + " " + ABOUT[unit].help)
+    explain(*values)
     rest = [name for name in ABOUT if name not in UP_FRONT]
     for group, names in groupby(rest, key=lambda name: ABOUT[name].group):
         grid = None
@@ -133,7 +145,7 @@ def _advanced(base: Settings, chosen: dict[str, Any]) -> dict[str, Any]:
                     grid = st.grid(4, min_column_width=220)
                 with grid.cell(), st.container(gap="xsmall"):
                     values[name] = widget(base, name, _key(base, name))
-                    st.caption(_marks(base, name, values[name]) + " " + ABOUT[name].help)
+                    explain(name)
     return values
 
 
@@ -149,39 +161,31 @@ def widget(base: Settings, name: str, key: str) -> Any:
     label, default = ABOUT[name].label, getattr(base, name)
     if default is None:
         default = USUAL_BUDGETS[name]
-    if options := choices(name):
-        return st.selectbox(label, options, options.index(default), key=key, bind="query-params")
+    if words := choices(name):
+        return links.option(st.selectbox, label, dict(zip(words, words, strict=True)), default, key)
     if value_type(name) is bool:
-        return st.toggle(label, default, key=key, bind="query-params")
-    return _number(name, label, default, key)
+        return links.toggle(label, default, key)
+    return _number(name, default, key)
 
 
-def _number(name: str, label: str, default: float, key: str) -> Any:
+def _number(name: str, default: float, key: str) -> Any:
     kind = value_type(name)
     # The buttons move the leading digit of a large or small value, and 0.01 of a middling one.
     step = 10.0 ** int(f"{default:e}".split("e")[1]) if default else 0.1
     step = max(1, step // 10) if kind is int else step / 10
-    return st.number_input(
-        label,
-        kind(ABOUT[name].low),
-        kind(ABOUT[name].high),
-        kind(default),
-        kind(step),
-        "%d" if kind is int else "%g",
-        key=key,
-        bind="query-params",
-    )
+    look = {"step": kind(step), "format": "%d" if kind is int else "%g"}
+    return links.number(ABOUT[name].label, kind(default), key, **look)
 
 
-def _choice(label: str, options: Any, default: str, key: str, **more: Any) -> Any:
-    more.setdefault("format_func", str.capitalize)
-    return st.segmented_control(
-        label,
-        options,
-        default=default,
-        required=True,
-        key=key,
-        bind="query-params",
-        width="stretch",
-        **more,
+def _choice(
+    name: str,
+    words: Iterable[str],
+    default: str,
+    key: str,
+    shown: Callable[[str], str] = str.capitalize,
+    **look: Any,
+) -> Any:
+    labels = {word: shown(word) for word in words}
+    return links.option(
+        st.segmented_control, ABOUT[name].label, labels, default, key, width="stretch", **look
     )

@@ -8,13 +8,23 @@ import numpy as np
 import pandas as pd
 
 from walkerlab.episode import REWARD_PARTS, Episode, Joint
-from walkerlab.gait.strides import spans
+from walkerlab.gait.travel import spans
 from walkerlab.views.figure import Figure, Spec, colour_scale, marks, spec_of, spoken
 from walkerlab.views.palette import GUIDE_COLOUR, LEG_COLOURS, RUN_COLOURS
 
 Quantity = Literal["torque", "angle"]
 UNITS: dict[Quantity, str] = {"torque": "N·m", "angle": "rad"}
 WINDOW_SECONDS = 3.0
+TITLES: dict[Quantity, str] = {
+    "torque": "Figure 4a. Motor torques",
+    "angle": "Figure 4b. Joint angles",
+}
+KEYS: dict[Quantity, str] = {
+    "torque": "Shaded: that foot is down. Dashed: the motor's limits. Grey: the commanded limit.",
+    "angle": "Shaded: that foot is down. Dashed: the joint's limits, which a hard landing passes.",
+}
+
+Window = tuple[float, float]  # first and last second
 
 
 def limits(joint: Joint, quantity: Quantity) -> tuple[float, float]:
@@ -23,14 +33,14 @@ def limits(joint: Joint, quantity: Quantity) -> tuple[float, float]:
     return joint.lowest_angle, joint.highest_angle
 
 
-def window(episode: Episode) -> tuple[float, float]:
+def window(episode: Episode) -> Window:
     """A few seconds in mid-episode."""
     start = round(max(0.0, (episode.duration - WINDOW_SECONDS) / 2))
     return start, min(episode.duration, start + WINDOW_SECONDS)
 
 
-def joint_traces(episode: Episode, quantity: Quantity) -> Figure:
-    """A row per joint for the whole episode, above a row per joint for a window to drag."""
+def joint_traces(episode: Episode, quantity: Quantity, shown: Window | None = None) -> Figure:
+    """A row per joint for the whole episode, above a row per joint for a window of it."""
     joints, dt = episode.setup.robot.joints, episode.setup.dt
     values = episode.torques if quantity == "torque" else episode.angles
     traces = {"time": episode.time}
@@ -43,14 +53,25 @@ def joint_traces(episode: Episode, quantity: Quantity) -> Figure:
         f"stance_{leg}": pd.DataFrame((spans(foot) + 0.5) * dt, columns=["time", "until"])
         for leg, foot in enumerate(episode.contacts.T)
     }
-    spec = _traces_spec(tuple(joints), quantity, episode.duration, window(episode))
+    spec = _traces_spec(tuple(joints), quantity, episode.duration, shown or window(episode))
     ends = pd.DataFrame({f"value_{i}": limits(joint, quantity) for i, joint in enumerate(joints)})
     return Figure(spec, {"traces": pd.DataFrame(traces), "limits": ends} | stance)
 
 
+def traces_file(
+    episode: Episode, quantity: Quantity, name: str, shown: Window | None = None
+) -> Figure:
+    """The same, saying all that the page around it would."""
+    notes = [KEYS[quantity]]
+    if episode.setup.altered:
+        notes.insert(0, f"Altered conditions: {episode.setup.altered}.")
+    title = f"{TITLES[quantity]}: {name}, terrain {episode.setup.seed}"
+    return joint_traces(episode, quantity, shown).titled(title, notes)
+
+
 @lru_cache(maxsize=16)
 def _traces_spec(
-    joints: tuple[Joint, ...], quantity: Quantity, duration: float, shown: tuple[float, float]
+    joints: tuple[Joint, ...], quantity: Quantity, duration: float, shown: Window
 ) -> Spec:
     brush = alt.selection_interval("window", encodings=["x"], value={"x": list(shown)})
     names = [spoken(joint.name) for joint in joints]
@@ -59,7 +80,7 @@ def _traces_spec(
     )
     whole = alt.X(
         "time:Q",
-        title="Whole episode (s). Drag the window.",
+        title="Whole episode (s), with the window that is drawn below",
         scale=alt.Scale(domain=[0, duration], nice=False),
         axis=alt.Axis(tickCount=8),
     )

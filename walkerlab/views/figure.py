@@ -1,6 +1,8 @@
 """A chart with its data kept apart, so that a live chart is built once and fed many times."""
 
 import json
+import textwrap
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +16,7 @@ Spec = dict[str, Any]
 alt.utils.schemapi.disable_debug_mode()
 
 FILE_WIDTH = 760
+LEGEND_LETTERS = 100  # that fit in one row
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,12 @@ class Figure:
         }
         config = self.spec["config"] | {"view": {"continuousWidth": FILE_WIDTH, "stroke": None}}
         return self.spec | {"datasets": datasets, "config": config}
+
+    def titled(self, title: str, notes: Iterable[str]) -> "Figure":
+        """For a file, which has no page around it to say what it shows."""
+        lines = [line for note in notes for line in textwrap.wrap(note, LEGEND_LETTERS)]
+        heading = {"text": title, "subtitle": lines, "subtitleFontSize": 14, "offset": 12}
+        return Figure(self.spec | {"title": heading}, self.datasets)
 
     def svg(self) -> bytes:
         return self._drawing.encode()
@@ -56,7 +65,7 @@ def spec_of(chart: Any) -> Spec:
     spec["config"] = {
         "axis": text | {"titleFontWeight": "normal", "labelPadding": 5, "titlePadding": 6},
         "axisX": {"labelPadding": 5, "titlePadding": 6},
-        "legend": text | {"orient": "top", "labelLimit": 320, "title": None},
+        "legend": text | {"orient": "top", "labelLimit": 0, "title": None},
         "title": {"fontSize": 16, "anchor": "start"},
     }
     return spec
@@ -64,6 +73,17 @@ def spec_of(chart: Any) -> Spec:
 
 def colour_scale(colours: dict[str, str]) -> alt.Scale:
     return alt.Scale(domain=list(colours), range=list(colours.values()))
+
+
+def legend_of(labels: Collection[str], **look: Any) -> alt.Legend:
+    """Labels are never shortened, as they often differ only at the end. Long ones get more rows."""
+    columns = LEGEND_LETTERS // (max(map(len, labels), default=0) + 5)
+    return alt.Legend(symbolOpacity=1, columns=min(4, max(1, columns)), **look)
+
+
+def axis_at(values: Iterable[float]) -> alt.Axis:
+    """Ticks at just these values. Left alone, Vega would round their labels to its own step."""
+    return alt.Axis(values=sorted(set(values)), labelExpr="format(datum.value, ',.10~g')")
 
 
 def spoken(identifier: str) -> str:

@@ -11,7 +11,7 @@ from walkerlab.evaluation.disturbance import KINDS
 from walkerlab.evaluation.scoring import Score
 from walkerlab.gait.strides import over_cycle
 from walkerlab.views.episode_charts import UNITS, Quantity
-from walkerlab.views.figure import Figure, colour_scale, marks, spec_of, spoken
+from walkerlab.views.figure import Figure, axis_at, colour_scale, marks, spec_of, spoken
 from walkerlab.views.palette import LEG_COLOURS
 
 HEIGHT = 250
@@ -42,7 +42,10 @@ def stride_cycle(episode: Episode, bounds: Array, pair: str, quantity: Quantity)
 
 
 def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
-    joints, frames = joint_pairs(episode)[pair], np.arange(bounds[0], bounds[-1])
+    joints, frames = (
+        joint_pairs(episode)[pair],
+        np.concatenate([np.arange(*b) for b in bounds.round().astype(int)]),
+    )
     columns = {"angle": episode.angles[frames], "speed": episode.speeds[frames]}
     chart = (
         marks("portrait")
@@ -52,14 +55,15 @@ def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
             alt.Y("speed:Q", title=f"{pair} speed (rad/s)"),
             _by_joint(joints),
             order="frame:Q",
+            detail="stretch:N",
         )
     )
-    table = _per_joint(joints, columns, frame=frames)
+    table = _per_joint(joints, columns, frame=frames, stretch=frames - np.arange(len(frames)))
     return Figure(spec_of(chart.properties(height=HEIGHT)), {"portrait": table})
 
 
 def robustness_curve(
-    scores: dict[float, Score], kind: str, colour: str, has_course: bool = True
+    scores: dict[float, Score], kind: str, name: str, colour: str, has_course: bool = True
 ) -> Figure:
     """The share of courses finished or, on a track without an end, the mean reward."""
     table = pd.DataFrame(
@@ -79,13 +83,16 @@ def robustness_curve(
         marks("robustness")
         .mark_line(size=3, color=colour, point=alt.OverlayMarkDef(size=120, color=colour))
         .encode(
-            alt.X("strength:Q", title=KINDS[kind].strength, axis=alt.Axis(values=list(scores))),
+            alt.X("strength:Q", title=KINDS[kind].strength, axis=axis_at(scores)),
             finished if has_course else alt.Y("reward:Q", title="Mean reward"),
             tooltip=["strength:Q", "outcomes:N"],
         )
-        .properties(height=300, title="Altered conditions: not a standard score")
+        .properties(height=300)
     )
-    return Figure(spec_of(chart), {"robustness": table})
+    counts = sorted({len(score.returns) for score in scores.values()})
+    note = f"Each point is from {' to '.join(map(str, counts))} episodes that met the disturbance."
+    figure = Figure(spec_of(chart), {"robustness": table})
+    return figure.titled(f"{name} under altered conditions: not a standard score", [note])
 
 
 def _by_joint(joints: dict[int, Joint]) -> alt.Color:

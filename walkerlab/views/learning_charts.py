@@ -1,6 +1,7 @@
 """How training went: the paper's Figure 2, and the losses and noise behind it."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -8,11 +9,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from walkerlab.runs.records import Evaluation
 from walkerlab.runs.run import Run
-from walkerlab.studies.curves import across_seeds, running_mean, seed_groups
+from walkerlab.studies.curves import across_seeds, check_curve, seed_groups, training_curve
 from walkerlab.tasks import get_task
-from walkerlab.views.figure import Figure, Spec, colour_scale, marks, spec_of
+from walkerlab.views.figure import Figure, Spec, colour_scale, legend_of, marks, spec_of
 from walkerlab.views.palette import GUIDE_COLOUR, colour_of, distinct
 
 AXES = {"episodes": "Episodes", "steps": "Simulator steps", "seconds": "Seconds of training"}
@@ -22,15 +22,17 @@ DIAGNOSTICS = {
     "critic_loss": "Critic loss",
 }
 MEAN_WINDOW = 100
+CROSS = "M-1,-1L1,1M-1,1L1,-1"
 MAX_POINTS = 600  # per line, so that a long run costs the browser no more than a short one
 HOW_TO_READ = (
-    "Faint: training episodes, with noise. Thick: mean of the last 100. "
-    "Dots: checks without noise. Diamond: the best."
+    "Thick: whole episodes without noise; the diamond is the best. Faint dots: training episodes, "
+    "with noise. Crosses: those cut short, which miss later costs. Thin: mean of the last 100."
 )
 HOW_TO_READ_SEEDS = (
     "Thick: the mean across seeds, as far as all of them go. Band: its 95% interval, from three "
     "seeds up. Faint: each seed."
 )
+CHECKS_TITLE = "Reward of whole episodes, without noise"
 
 Colours = tuple[tuple[str, str], ...]
 
@@ -42,28 +44,31 @@ def reward_curves(
     live: bool = False,
     grouped: bool = False,
 ) -> Figure:
-    """A live chart has no legend, and its axis spans the whole budget from the start."""
+    """A live chart has no legend, and its axis spans the whole budget from the start.
+
+    The checks lead. A training episode that is cut for standing still costs little, so by those
+    a frozen robot would seem to beat one that tries and falls.
+    """
     plan = runs[0].checkpoint.plan
     end = plan.end if live and axis == plan.unit and not plan.clock else None
     solved = get_task(runs[0].settings.task).solved_score
     groups = seed_groups(runs) if grouped else [[run] for run in runs]
     colours = _colours(groups)
     spec = _reward_spec(colours, axis, height, solved, end, not live)
-    alone = [group[0] for group in groups if len(group) == 1]
+    labelled = [(label, group) for (label, _), group in zip(colours, groups, strict=True)]
+    alone = {label: group[0] for label, group in labelled if len(group) == 1}
     together = {
-        label: across_seeds([run.episodes(axis) for run in group], axis, MEAN_WINDOW)
-        for (label, _), group in zip(colours, groups, strict=True)
+        label: across_seeds([check_curve(run, axis) for run in group])
+        for label, group in labelled
         if len(group) > 1
     }
-    episodes = stacked({run.name: _episodes(run, axis) for run in alone})
-    evaluations = pd.DataFrame(
-        [
-            (run.name, _place(run, seen, axis), seen.score, len(seen.returns), seen is run.best)
-            for run in alone
-            for seen in run.checkpoint.evaluations
-        ],
-        columns=["run", "x", "reward", "terrains", "best"],
+    episodes = stacked(
+        {
+            label: thinned(training_curve(run.timed_log(), axis, MEAN_WINDOW))
+            for label, run in alone.items()
+        }
     )
+    evaluations = stacked({label: check_curve(run, axis) for label, run in alone.items()})
     goal = pd.DataFrame({"reward": [solved] if solved else []})
     datasets = {"episodes": episodes, "evaluations": evaluations, "goal": goal}
     return Figure(spec, datasets | _band_datasets(together))
@@ -73,20 +78,19 @@ def seed_curves(
     curves: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]],
     colours: Mapping[str, str],
     axis: str,
-    window: int,
+    title: str,
     dash_dot: bool = False,
 ) -> Figure:
     """`curves` holds a band and its faint lines for each label, as `across_seeds` makes them."""
     shown = tuple((label, colours[label]) for label in curves)
-    title = f"Training reward, mean of the last {window}"
     layers = _band_layers([_x("x", axis), _colour(shown, legend=True)], title, dash_dot)
     return Figure(spec_of(alt.layer(*layers).properties(height=380)), _band_datasets(curves))
 
 
 def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
     tables = [
-        thinned(run.timed_log("progress")[[axis, column]].dropna()).assign(run=run.name)
-        for run in runs
+        thinned(run.timed_log("progress")[[axis, column]].dropna()).assign(run=label)
+        for label, run in zip(labels_of(runs), runs, strict=True)
     ]
     # A critic's loss can span many powers of ten, within a run and between runs.
     scale = alt.Scale(type="log") if column == "critic_loss" else alt.Scale()
@@ -100,16 +104,6 @@ def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
         )
     )
     return Figure(spec_of(chart.properties(height=240)), {"progress": pd.concat(tables)})
-
-
-def _place(run: Run, evaluation: Evaluation, axis: str) -> float:
-    return float(getattr(evaluation, axis) + run.inherited_seconds * (axis == "seconds"))
-
-
-def _episodes(run: Run, axis: str) -> pd.DataFrame:
-    log = run.episodes(axis)
-    mean = running_mean(log, MEAN_WINDOW)
-    return thinned(pd.DataFrame({"x": log[axis], "reward": log["reward"], "mean": mean}))
 
 
 def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -147,13 +141,23 @@ def thinned(table: pd.DataFrame) -> pd.DataFrame:
     return table.iloc[(len(table) - 1) % stride :: stride]
 
 
-def group_label(group: Sequence[Run]) -> str:
-    return f"{len(group)} seeds like {group[0].name}" if len(group) > 1 else group[0].name
+def labels_of(runs: Sequence[Run]) -> list[str]:
+    """Their names. Folders copied by hand may share one, and those gain their ids."""
+    counts = Counter(run.name for run in runs)
+    return [run.name if counts[run.name] == 1 else f"{run.name} ({run.id})" for run in runs]
+
+
+def group_labels(groups: Sequence[Sequence[Run]]) -> list[str]:
+    names = labels_of([group[0] for group in groups])
+    return [
+        f"{len(group)} seeds like {name}" if len(group) > 1 else name
+        for name, group in zip(names, groups, strict=True)
+    ]
 
 
 def _colours(groups: Sequence[Sequence[Run]]) -> Colours:
     colours = distinct([colour_of(group[0]) for group in groups])
-    return tuple(zip(map(group_label, groups), colours, strict=True))
+    return tuple(zip(group_labels(groups), colours, strict=True))
 
 
 def _x(field: str, axis: str, end: int | None = None) -> alt.X:
@@ -163,7 +167,7 @@ def _x(field: str, axis: str, end: int | None = None) -> alt.X:
 
 
 def _colour(colours: Colours, legend: bool) -> alt.Color:
-    key = alt.Legend(symbolOpacity=1, symbolType="stroke", symbolStrokeWidth=5, columns=4)
+    key = legend_of([label for label, _ in colours], symbolType="stroke", symbolStrokeWidth=5)
     return alt.Color("run:N", scale=colour_scale(dict(colours)), legend=key if legend else None)
 
 
@@ -177,11 +181,11 @@ def _reward_spec(
     shared: list[Any] = [_x("x", axis, end), _colour(colours, legend)]
     tooltip = [
         alt.Tooltip("run:N", title="Run"),
-        alt.Tooltip("reward:Q", title="Noiseless mean", format=".1f"),
+        alt.Tooltip("mean:Q", title="Noiseless mean", format=".1f"),
         alt.Tooltip("terrains:Q", title="Selection terrains"),
     ]
     episodes = marks("episodes").encode(*shared)
-    points = marks("evaluations").encode(*shared, y("reward"), tooltip=tooltip)
+    points = marks("evaluations").encode(*shared, y("mean"), tooltip=tooltip)
     goal = marks("goal").encode(y("reward"))
     label = goal.mark_text(
         text=f"solved: {solved or 0:g}", x=6, dy=-10, align="left", size=14, color=GUIDE_COLOUR
@@ -190,8 +194,14 @@ def _reward_spec(
         goal.mark_rule(color=GUIDE_COLOUR, strokeDash=[6, 4], size=1.5),
         label,
         *_band_layers(shared, "Episode reward"),
-        episodes.mark_line(opacity=0.22, size=1).encode(y("reward")),
-        episodes.mark_line(size=3.5).encode(y("mean")),
+        episodes.transform_filter("!datum.cut")
+        .mark_circle(size=14, opacity=0.3)
+        .encode(y("reward")),
+        episodes.transform_filter("datum.cut")
+        .mark_point(shape=CROSS, size=36, strokeWidth=1, opacity=0.4)
+        .encode(y("reward")),
+        episodes.mark_line(size=1.3).encode(y("mean")),
+        points.mark_line(size=4),
         points.mark_point(filled=True, size=70, opacity=1),
         points.transform_filter("datum.best").mark_point(
             shape="diamond", size=520, strokeWidth=2.5, opacity=1

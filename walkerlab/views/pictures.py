@@ -52,13 +52,19 @@ def strip(scene: Scene, start: float | None = None, gap: float = STRIP_SECONDS) 
     latest = max(0, len(scene) - 1 - stride * (STRIP_FRAMES - 1))
     first = latest // 2 if start is None else min(max(0, round(start / scene.dt) - 1), latest)
     doubled = (2 * STRIP_FRAME_SIZE[0], 2 * STRIP_FRAME_SIZE[1])  # halved again, for smooth edges
+    bare = replace(scene, notice="", walkers=[replace(w, label="") for w in scene.walkers])
     panels = [
-        np.asarray(_paint(scene, frame, Image.new("RGB", doubled), type_size=64).reduce(2))
+        np.asarray(_paint(bare, frame, Image.new("RGB", doubled), type_size=64).reduce(2))
         for frame in range(first, len(scene), stride)[:STRIP_FRAMES]
     ]
     gutter = np.full((STRIP_FRAME_SIZE[1], 6, 3), 255, np.uint8)
     row = np.hstack([part for panel in panels for part in (gutter, panel)][1:])
-    return iio.imwrite("<bytes>", row, extension=".png", compress_level=1)
+    picture = Image.fromarray(row)
+    if caption := ". ".join(filter(None, [scene.walkers[0].label, scene.notice])):
+        ImageDraw.Draw(picture).bitmap(
+            (10, 8), _label(caption, 32, picture.width), scene.paints["ink"]
+        )
+    return iio.imwrite("<bytes>", np.asarray(picture), extension=".png", compress_level=1)
 
 
 def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) -> Image.Image:
@@ -69,9 +75,9 @@ def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) ->
     def pixels(points: Array) -> list[float]:
         return ((points - (x, y)) * (zoom, -zoom) + (width / 2, height / 2)).ravel().tolist()
 
-    def write(place: tuple[float, float], text: str, anchor: str, paint: str = "ink") -> None:
+    def write(place: tuple[float, float], text: str, anchor: str) -> None:
         mask, left, top = _lettering(text, type_size, anchor, draw.fontmode)
-        draw.bitmap((round(place[0]) + left, round(place[1]) + top), mask, paints[paint])
+        draw.bitmap((round(place[0]) + left, round(place[1]) + top), mask, paints["ink"])
 
     draw.rectangle((0, 0, width, height), paints["sky"])
     for polygon in scene.ground:
@@ -95,7 +101,11 @@ def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) ->
             draw.rectangle((10, top + 3, 26, top + 19), walker.colour)
             draw.bitmap((34, top), _label(walker.label, type_size), paints["ink"])
     if scene.notice:
-        write((width - 10, 8), scene.notice, "ra", "alert")
+        draw.bitmap(
+            (10, 10 + len(scene.walkers) * (type_size + 4)),
+            _label(scene.notice, type_size),
+            paints["alert"],
+        )
     write((width - 12, height - 8), f"{(frame + 1) * scene.dt:.2f} s", "rd")
     return image
 
@@ -110,11 +120,11 @@ def _lettering(text: str, size: int, anchor: str, mode: str) -> tuple[Image.Imag
 
 
 @lru_cache(maxsize=32)
-def _label(text: str, size: int) -> Image.Image:
+def _label(text: str, size: int, width: int = GIF_SIZE[0]) -> Image.Image:
     """A mask of a user's text. Pillow's font has only Latin; the SVG painter has the system's."""
     import vl_convert
 
-    box = f'xmlns="http://www.w3.org/2000/svg" width="{GIF_SIZE[0]}" height="{size + 6}"'
+    box = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{size + 6}"'
     line = f'<text y="{size - 2}" font-family="sans-serif" font-size="{size}">{escape(text)}</text>'
     painted = Image.open(io.BytesIO(vl_convert.svg_to_png(f"<svg {box}>{line}</svg>")))
     return painted.getchannel("A").point(lambda alpha: 255 * (alpha > 100), "1")

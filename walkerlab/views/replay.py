@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from walkerlab.episode import Array, Episode
-from walkerlab.gait.strides import spans
+from walkerlab.gait.travel import spans
 from walkerlab.views.episode_charts import UNITS, limits
 from walkerlab.views.figure import spoken
 from walkerlab.views.gait_charts import joint_pairs

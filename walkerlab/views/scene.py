@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from walkerlab.episode import Array, Episode, Setup
+from walkerlab.runs.names import printable
 from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
 
 CLOSE_VIEW = 2.3  # the least height in view, in leg lengths
@@ -70,7 +71,7 @@ def build_scene(entrants: Sequence[Entrant]) -> Scene:
     walkers = [_walker(entrant, frames) for entrant in entrants]
     blocks = [np.array(block) for obstacle in setup.obstacles for block in obstacle.blocks]
     camera = _camera(episodes, frames, _bridged(surface, setup))
-    notice = f"Altered: {setup.altered}" if setup.altered else ""
+    notice = f"Altered: {printable(setup.altered)}" if setup.altered else ""
     return Scene(setup.dt, ground, blocks, posts, walkers, camera, notice)
 
 
@@ -92,7 +93,7 @@ def _walker(entrant: Entrant, frames: int) -> Walker:
     legs = (entrant.colour, _paler(entrant.colour)) if entrant.colour else LEG_COLOURS
     hull = entrant.colour or HULL_COLOUR
     return Walker(
-        label=entrant.label,
+        label=printable(entrant.label),
         colour=hull,
         outlines=[np.array(parts[index].outline) for index in order],
         fills=[hull if (leg := parts[index].leg) is None else legs[leg] for index in order],

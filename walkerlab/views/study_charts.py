@@ -8,12 +8,11 @@ import pandas as pd
 
 from walkerlab.settings import ABOUT, value_type
 from walkerlab.studies import sources
-from walkerlab.studies.curves import across_seeds
+from walkerlab.studies.curves import across_seeds, check_curve, training_curve
 from walkerlab.studies.results import MEASURES, WINDOW, Result
-from walkerlab.studies.statistics import mean_of
 from walkerlab.studies.study import TERRAINS, Study
-from walkerlab.views.figure import Figure, colour_scale, marks, spec_of
-from walkerlab.views.learning_charts import seed_curves, thinned
+from walkerlab.views.figure import Figure, axis_at, colour_scale, legend_of, marks, spec_of
+from walkerlab.views.learning_charts import CHECKS_TITLE, HOW_TO_READ_SEEDS, seed_curves, thinned
 from walkerlab.views.palette import RUN_COLOURS
 
 Results = Mapping[str, Result]
@@ -49,15 +48,31 @@ def usual_axis(found: Results) -> str:
     return "episodes" if in_episodes else "steps"
 
 
+def cuts_stalled_episodes(found: Results) -> bool:
+    return any(result.settings.patience for result in found.values())
+
+
+def how_to_read(found: Results) -> str:
+    why = " Training episodes are not drawn, because those of a robot that stalls are cut short."
+    return HOW_TO_READ_SEEDS + (why if cuts_stalled_episodes(found) else "")
+
+
 def curves(found: Results, colours: Colours, axis: str) -> Figure:
-    logs = {
-        label: result.logs if axis == "episodes" else [run.log() for run in result.runs]
+    """Training reward, unless cut episodes would make a frozen robot seem to lead."""
+    if not cuts_stalled_episodes(found):
+        return training_curves(found, colours, axis)
+    bands = {
+        label: across_seeds([check_curve(run, axis) for run in result.runs])
         for label, result in found.items()
     }
-    longest = max(len(log) for group in logs.values() for log in group)
+    return seed_curves(bands, colours, axis, CHECKS_TITLE)
+
+
+def training_curves(found: Results, colours: Colours, axis: str) -> Figure:
+    longest = max(run.counters.episodes for result in found.values() for run in result.runs)
     window = SHORT_WINDOW if longest < SHORT_RUN else WINDOW
-    bands = {label: across_seeds(group, axis, window) for label, group in logs.items()}
-    return seed_curves(bands, colours, axis, window)
+    bands = {label: _training_band(result, axis, window) for label, result in found.items()}
+    return seed_curves(bands, colours, axis, _training_title(window))
 
 
 def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
@@ -66,25 +81,29 @@ def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
     for title, labels in PAPER_FIGURES.items():
         bands = {}
         for label in filter(found.__contains__, labels):
-            log = thinned(found[label].median_run.episodes())
-            episodes = pd.DataFrame({"x": log["episodes"], "reward": log["reward"], "line": 0})
-            bands[label] = (across_seeds(found[label].logs, "episodes", WINDOW)[0], episodes)
+            episodes = thinned(training_curve(found[label].median_run.log(), "episodes", WINDOW))
+            band, _ = _training_band(found[label], "episodes", WINDOW)
+            bands[label] = (band, episodes[["x", "reward"]].assign(line=0))
         if bands:
-            figures[title] = seed_curves(bands, colours, "episodes", WINDOW, dash_dot=True)
+            figures[title] = seed_curves(
+                bands, colours, "episodes", _training_title(WINDOW), dash_dot=True
+            )
     return figures
 
 
 def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figure:
     """A row for each setting: its mean and interval, and a dot for each seed."""
     datasets = _estimates(found, measure)
-    axis = alt.Axis(format=MEASURES[measure].pattern.replace(".0f", ",~f"), tickCount=6)
+    axis = alt.Axis(format="~%" if MEASURES[measure].pattern.endswith("%") else ",~f", tickCount=6)
+    names = alt.Axis(labelLimit=0, labelExpr="split(datum.label, ', ')")  # a line for each setting
+    row_height = max(42, 18 * max(len(label.split(", ")) for label in found))
     title = _score_title() if measure == "score" else MEASURES[measure].label
 
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, padding=14))
 
     shared = (
-        alt.Y("setting:N", title=None, sort=list(found), axis=alt.Axis(labelLimit=400)),
+        alt.Y("setting:N", title=None, sort=list(found), axis=names),
         alt.Color("setting:N", scale=colour_scale({k: colours[k] for k in found}), legend=None),
     )
     means = marks("means").encode(*shared)
@@ -93,7 +112,7 @@ def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figur
         means.mark_tick(thickness=4, size=30, opacity=1).encode(x("value")),
         marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, x("value"), tooltip=_TIP),
     )
-    return Figure(spec_of(chart.properties(height=70 + 42 * len(found))), datasets)
+    return Figure(spec_of(chart.properties(height=70 + row_height * len(found))), datasets)
 
 
 def swept_numbers(found: Results) -> list[str]:
@@ -120,7 +139,7 @@ def score_against(found: Results, setting: str) -> Figure:
     for table in datasets.values():
         table["x"], table["line"] = table["setting"].map(places), table["setting"].map(lines)
     colours = dict(zip(dict.fromkeys(lines.values()), cycle(RUN_COLOURS)))
-    ticks = alt.Axis(values=sorted(set(places.values())), format="~g")
+    ticks = axis_at(places.values())
     shared = (
         alt.X(
             "x:Q", title=ABOUT[setting].label, axis=ticks, scale=alt.Scale(zero=False, padding=30)
@@ -128,7 +147,7 @@ def score_against(found: Results, setting: str) -> Figure:
         alt.Color(
             "line:N",
             scale=colour_scale(colours),
-            legend=alt.Legend(symbolOpacity=1, columns=3) if len(colours) > 1 else None,
+            legend=legend_of(colours) if len(colours) > 1 else None,
         ),
     )
 
@@ -159,6 +178,14 @@ def score_figures(study: Study, found: Results) -> dict[str, Figure]:
 _TIP = [alt.Tooltip("run:N", title="Run"), alt.Tooltip("value:Q", title="Value", format=".4~g")]
 
 
+def _training_band(result: Result, axis: str, window: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return across_seeds([training_curve(log, axis, window) for log in result.logs])
+
+
+def _training_title(window: int) -> str:
+    return f"Training reward, mean of the last {window}"
+
+
 def _score_title() -> str:
     return f"Test score on {TERRAINS} terrains"
 
@@ -167,7 +194,7 @@ def _estimates(found: Results, measure: str) -> dict[str, pd.DataFrame]:
     means, dots = [], []
     for label, result in found.items():
         values = result.means if measure == "score" else result.measures[measure]
-        means.append((label, *mean_of(values)))
+        means.append((label, *MEASURES[measure].estimate(values)))
         dots += [(label, run.name, value) for run, value in zip(result.runs, values, strict=True)]
     return {
         "means": pd.DataFrame(means, columns=["setting", "value", "low", "high"]),

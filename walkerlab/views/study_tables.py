@@ -18,7 +18,6 @@ from walkerlab.views.tables import shown
 
 Results = Mapping[str, Result]
 
-MANY_SEEDS = 10
 HOW_JUDGED = (
     "A claim holds if each lead's 95% interval, in brackets, is above zero, and does not hold if "
     "any is below. Otherwise it is inconclusive. The rules were fixed before any run."
@@ -30,7 +29,7 @@ def progress(study: Study, runs: Sequence[Run | None]) -> pd.DataFrame:
     for slot, run in zip(study.slots, runs, strict=True):
         status, share = "not started", 0.0
         if run and run.has_ended:
-            status, share = run.status if study_score(run) else "not scored", 1.0
+            status, share = run.condition if study_score(run) else "not scored", 1.0
         elif run:
             status, share = run.status, run.checkpoint.plan.progress(run.counters)
         rows.append((slot.label, slot.settings.seed, status, share, run.name if run else ""))
@@ -48,7 +47,9 @@ def summary(found: Results) -> pd.DataFrame:
     return pd.DataFrame(
         {"Setting": label, "Seeds": len(result.runs)}
         | {
-            MEASURES[name].label: mean_of(result.measures[name]).shown(MEASURES[name].pattern)
+            MEASURES[name].label: MEASURES[name]
+            .estimate(result.measures[name])
+            .shown(MEASURES[name].pattern)
             for name in names
         }
         for label, result in found.items()
@@ -58,7 +59,7 @@ def summary(found: Results) -> pd.DataFrame:
 def seeds(found: Results) -> pd.DataFrame:
     """A row for each run, with every measure."""
     return pd.DataFrame(
-        {"setting": label, "seed": run.settings.seed, "run": run.name, "status": run.status}
+        {"setting": label, "seed": run.settings.seed, "run": run.name, "status": run.condition}
         | {name: values[index] for name, values in result.measures.items()}
         for label, result in found.items()
         for index, run in enumerate(result.runs)
@@ -72,11 +73,9 @@ def cautions(found: Results) -> list[str]:
         notes.append(
             f"Too few seeds: a setting with fewer than {FEWEST_SEEDS} gets no band or interval."
         )
-    elif fewest < MANY_SEEDS:
-        notes.append(
-            f"Intervals are 95% bootstrap ones, which run narrow with under {MANY_SEEDS} seeds."
-        )
     runs = [run for result in found.values() for run in result.runs]
+    if idle := sum(run.checkpoint.updates == 0 for run in runs):
+        notes.append(f"{idle} of the runs ended before their first update, and learned nothing.")
     if diverged := sum(run.status == "diverged" for run in runs):
         notes.append(
             f"{diverged} of the runs diverged. Each counts with its best actor until then."
@@ -129,7 +128,9 @@ def cap_cost(ddpgs: Results) -> pd.DataFrame:
     table["Last 100 cut by the cap"] = [
         mean_of(
             [log["length"].tail(100).ge(result.settings.episode_cap).mean() for log in result.logs]
-        ).shown(".0%")
+        )
+        .within(0, 1)
+        .shown(".0%")
         for result in ddpgs.values()
     ]
     return table

@@ -1,5 +1,6 @@
 """Runs and gaits side by side, as tables of text and numbers."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,7 @@ from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, Settings
 from walkerlab.studies.results import study_score
 from walkerlab.studies.statistics import mean_of
-from walkerlab.views.learning_charts import MEAN_WINDOW, group_label
+from walkerlab.views.learning_charts import MEAN_WINDOW, group_labels, labels_of
 
 NOT_APPLICABLE = "–"
 TERRAINS_NAMED = 8
@@ -24,8 +25,13 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:g}"
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.10g}"
     return NOT_APPLICABLE if value is None else str(value)
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """For a report. A page and a CSV keep numbers as numbers, so that they sort."""
+    return table.astype(object).where(table.notna(), None).map(shown)
 
 
 def overview(runs: Sequence[Run]) -> pd.DataFrame:
@@ -37,8 +43,8 @@ def overview(runs: Sequence[Run]) -> pd.DataFrame:
             "Preset": run.settings.preset,
             "Noise": _noise(run.settings),
             "Seed": run.settings.seed,
-            "Status": "example" if run.is_example else run.status,
-            "Steps": shown(run.checkpoint.counters.steps),
+            "Status": "example" if run.is_example else run.condition,
+            "Steps": run.checkpoint.counters.steps,
             "Started": f"{run.identity.created.astimezone():%Y-%m-%d %H:%M}",
             "Parent": parent_of(run),
             "From": source_of(run),
@@ -66,27 +72,45 @@ def _noise(settings: Settings) -> str:
 def scores(runs: Sequence[Run]) -> pd.DataFrame:
     rows = []
     for run in runs:
-        score, done = kept_score(run) if run.has_actor else None, run.counters
-        terrains = ""
-        if not score and (score := study_score(run)):
-            terrains = f" on {len(score.returns)} terrains"
-        recent = run.episodes()["reward"].tail(MEAN_WINDOW)
+        score = (kept_score(run) or study_score(run)) if run.has_actor else None
+        recent, done = run.log().tail(MEAN_WINDOW), run.counters
         rows.append(
             {
                 "Run": run.name,
-                "Score": f"{score.mean:.1f} ± {score.std:.1f}{terrains}" if score else "not scored",
-                "Outcomes": score.tally if score else NOT_APPLICABLE,
-                "Training, last 100": f"{recent.mean():.1f}" if len(recent) else NOT_APPLICABLE,
-                "Episodes": shown(done.episodes),
-                "Steps": shown(done.steps),
-                "Seconds": f"{run.total_seconds:,.0f}",
-                "Status": run.status,
+                "Score": round(score.mean, 1) if score else math.nan,
+                "Spread": round(score.std, 1) if score else math.nan,
+                "Terrains": len(score.returns) if score else 0,
+                "Outcomes": score.tally if score else "not scored",
+                "Training, last 100": round(recent["reward"].mean(), 1),
+                "Of them cut": int((recent["outcome"] == "cut").sum()),
+                "Episodes": done.episodes,
+                "Steps": done.steps,
+                "Seconds": round(run.total_seconds),
+                "Status": run.condition,
             }
         )
     table = pd.DataFrame(rows)
     if any(parents := list(map(parent_of, runs))):
         table["Parent, counted in the seconds"] = parents
     return table
+
+
+def training_episodes(runs: Sequence[Run]) -> pd.DataFrame:
+    """The runs' episodes.csv, one below another."""
+    return pd.concat([run.log() for run in runs], keys=labels_of(runs), names=["run"]).reset_index(
+        0
+    )
+
+
+def checks(runs: Sequence[Run]) -> pd.DataFrame:
+    """The points of each run's thick line."""
+    rows = [
+        (label, c.episodes, c.steps, c.seconds, c.score, len(c.returns), c is run.best)
+        for label, run in zip(labels_of(runs), runs, strict=True)
+        for c in run.checkpoint.evaluations
+    ]
+    columns = ["run", "episodes", "steps", "seconds", "reward", "terrains", "best"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def obstacles(score: Score) -> pd.DataFrame:
@@ -113,12 +137,12 @@ def obstacles(score: Score) -> pd.DataFrame:
 def group_scores(groups: Sequence[Sequence[Run]]) -> pd.DataFrame:
     """A row for each group of seeds, with 95% intervals."""
     rows = []
-    for group in groups:
-        recent = [run.episodes()["reward"].tail(MEAN_WINDOW).mean() for run in group]
+    for label, group in zip(group_labels(groups), groups, strict=True):
+        recent = [run.log()["reward"].tail(MEAN_WINDOW).mean() for run in group]
         kept = [score.mean for run in group if run.has_actor and (score := kept_score(run))]
         rows.append(
             {
-                "Group": group_label(group),
+                "Group": label,
                 "Score": mean_of(kept).shown() if len(kept) == len(group) else "not all scored",
                 "Training, last 100": mean_of(recent).shown(),
             }
@@ -127,7 +151,7 @@ def group_scores(groups: Sequence[Sequence[Run]]) -> pd.DataFrame:
 
 
 def settings_of(run: Run) -> pd.DataFrame:
-    rows = [(ABOUT[name].label, name, shown(value)) for name, value in run.settings.used().items()]
+    rows = [(ABOUT[name].label, name, value) for name, value in run.settings.used().items()]
     return pd.DataFrame(rows, columns=["Setting", "Name", "Value"])
 
 
@@ -138,7 +162,7 @@ def spreadsheet(table: pd.DataFrame) -> bytes:
 
 
 def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
-    used = {run.name: run.settings.used() for run in runs}
+    used = {label: run.settings.used() for label, run in zip(labels_of(runs), runs, strict=True)}
     differing = [name for name in ABOUT if len({values.get(name) for values in used.values()}) > 1]
     table = {run: [shown(values.get(name)) for name in differing] for run, values in used.items()}
     return pd.DataFrame(table, index=[ABOUT[name].label for name in differing])
@@ -179,4 +203,5 @@ def gaits(episodes: Mapping[str, Episode]) -> pd.DataFrame:
             "Reward": f"{episode.total_reward:.1f}, {episode.outcome}",
             "Gait": gait.summary,
         } | {field.title: gait.shown(name) for name, field in MEASURES.items()}
+        columns[label]["Notes"] = " ".join(gait.notes)
     return pd.DataFrame(columns)

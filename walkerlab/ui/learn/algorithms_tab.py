@@ -4,20 +4,14 @@ import streamlit as st
 
 from walkerlab.lessons import listings
 from walkerlab.settings import ABOUT
+from walkerlab.ui import links
 from walkerlab.ui.layout import chart
 from walkerlab.views.noise_chart import noise_traces
 
 
 def algorithms() -> None:
-    algo = st.segmented_control(
-        "Algorithm",
-        listings.FUNCTIONS,
-        default="ppo",
-        required=True,
-        format_func=str.upper,
-        key="listing",
-        bind="query-params",
-    )
+    names = {algo: algo.upper() for algo in listings.FUNCTIONS}
+    algo = links.option(st.segmented_control, "Algorithm", names, "ppo", "listing")
     summary, steps = listings.pseudocode(algo)
     words, source = st.columns([1, 2])
     words.write("The idea:")
@@ -30,8 +24,8 @@ def algorithms() -> None:
 def noise() -> None:
     size, pull = ABOUT["noise_std"], ABOUT["ou_theta"]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        std = st.slider(size.label, 0.0, 1.0, 0.5, 0.01, key="sigma", bind="query-params")
-        theta = st.slider(pull.label, 0.01, 1.0, 0.15, 0.01, key="theta", bind="query-params")
+        std = links.slider(size.label, 0, 1, 0.5, "sigma", step=0.01)
+        theta = links.slider(pull.label, 0.01, 1, 0.15, "theta", step=0.01)
         if st.button("Draw again", icon=":material/casino:"):
             st.session_state["noise_draws"] = st.session_state.get("noise_draws", 0) + 1
     chart(noise_traces(std, theta, st.session_state.get("noise_draws", 0)), "Two kinds of noise")

@@ -3,18 +3,13 @@
 import streamlit as st
 
 from walkerlab.lessons.exercises import EXERCISES
-from walkerlab.ui.pickers import own_seed
+from walkerlab.ui import links
+from walkerlab.ui.visitors import own_seed
 
 
 def show() -> None:
-    title = st.segmented_control(
-        "Exercise",
-        EXERCISES,
-        default=next(iter(EXERCISES)),
-        required=True,
-        key="exercise",
-        bind="query-params",
-    )
+    titles = {title: title for title in EXERCISES}
+    title = links.option(st.segmented_control, "Exercise", titles, next(iter(titles)), "exercise")
     exercise = EXERCISES[title]
     st.subheader(exercise.question)
     predict, attempt = st.columns([2, 3], gap="large")

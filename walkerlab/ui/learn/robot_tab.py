@@ -4,16 +4,15 @@ import streamlit as st
 
 from walkerlab.paths import EXAMPLES
 from walkerlab.runs.run import Run
-from walkerlab.ui import cached, player
+from walkerlab.ui import cached, links, player
 
 GUIDES = {"Walker": "walker-ppo", "Hardcore": "hardcore-champion"}
 
 
 def schematic() -> None:
     stage = st.container()
-    course = st.segmented_control(
-        "Course", GUIDES, default="Walker", required=True, key="course", bind="query-params"
-    )
+    courses = {course: course for course in GUIDES}
+    course = links.option(st.segmented_control, "Course", courses, "Walker", "course")
     take = cached.take(Run.open(EXAMPLES / GUIDES[course]), "best", 0)
     with stage:
         player.replay(cached.schematic(take), "schematic", player.SCHEMATIC_HEIGHT)

@@ -19,7 +19,11 @@ class Player {
       this.seek(this.data.fall);
       this.play(true);
     };
-    root.onchange = () => this.paint();
+    root.onpointerdown = () => (this.byPointer = true);
+    root.onchange = () => {
+      if (this.byPointer) root.focus(); // or the box just ticked would keep the keys
+      this.paint();
+    };
     root.onkeydown = (event) => this.press(event);
     this.resizes = new ResizeObserver(() => this.paint());
     this.resizes.observe(root);
@@ -118,7 +122,9 @@ class Player {
       Home: () => this.seek(0),
       End: () => this.seek(this.frames),
     }[event.key];
-    if (!action || event.target.matches("select, [type=checkbox]")) return;
+    this.byPointer = false;
+    const ticksABox = event.key === " " && event.target.matches("[type=checkbox]");
+    if (!action || ticksABox || event.target.matches("select")) return;
     event.preventDefault();
     action();
   }

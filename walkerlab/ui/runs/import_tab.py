@@ -6,8 +6,8 @@ from walkerlab.bundles.unpacking import import_bytes
 from walkerlab.errors import LabError, explained
 from walkerlab.runs.store import Store
 from walkerlab.ui import pickers
-from walkerlab.ui.entrance import visitor
 from walkerlab.ui.layout import plain
+from walkerlab.ui.visitors import visitor
 
 
 def show() -> None:
@@ -17,21 +17,23 @@ def show() -> None:
         "Bundles from Export, one or many", accept_multiple_files=True, key=f"bundles-{round_}"
     )
     if st.button("Import", type="primary", icon=":material/upload:", disabled=not files):
-        done, refused, names = [], [], []
+        done, refused, runs = [], [], []
         with st.spinner("Checking and importing"):
             for file in files:
                 try:
-                    imported = import_bytes(file.getvalue(), file.name, Store(), **visitor().labels)
+                    imported = import_bytes(
+                        file.getvalue(), file.name, Store(), **visitor().import_terms
+                    )
                     done.append(f"{file.name}: {imported}")
-                    names += [run.name for run in imported.runs]
+                    runs += imported.runs
                 except (LabError, OSError) as error:
                     refused.append(explained(error))
-        st.session_state.update(import_round=round_ + 1, imported=(done, refused, names))
+        st.session_state.update(import_round=round_ + 1, imported=(done, refused, runs))
         st.rerun()
-    done, refused, names = st.session_state.get("imported", ([], [], []))
+    done, refused, runs = st.session_state.get("imported", ([], [], []))
     for refusal in refused:
         st.error(plain(refusal), icon=":material/error:")
-    if names and st.button("Compare them", icon=":material/monitoring:"):
-        pickers.go_to("Compare", runs=names[: pickers.MOST_COMPARED])
+    if runs and st.button("Compare them", icon=":material/monitoring:"):
+        pickers.go_to_compare(runs)
     if done:
         st.success("  \n".join(map(plain, done)))

@@ -8,15 +8,19 @@ from walkerlab.bundles import leaderboard
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.settings import choices
-from walkerlab.ui.entrance import is_shared, visitor
-from walkerlab.ui.layout import plain, table_with_csv
+from walkerlab.ui import links
+from walkerlab.ui.downloads import table_with_csv
+from walkerlab.ui.gate import is_shared
+from walkerlab.ui.layout import plain, progress_bar
+from walkerlab.ui.visitors import visitor
 
 
 def show(every_run: Sequence[Run]) -> None:
     store = Store()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        task = st.selectbox("Task", choices("task"), key="board", bind="query-params", width=180)
-        everyone = st.toggle("Runs trained here too", is_shared(), "all", bind="query-params")
+        tasks = {task: task for task in choices("task")}
+        task = links.option(st.selectbox, "Task", tasks, "walker", "board", width=180)
+        everyone = links.toggle("Runs trained here too", is_shared(), "all")
     st.caption(
         f"Each run's best actor walks the same {leaderboard.TERRAINS} terrains on this machine. "
         "Any score that came with a run is ignored."
@@ -29,8 +33,8 @@ def show(every_run: Sequence[Run]) -> None:
         if st.button(
             label, type="primary", disabled=not may, help=None if may else "Ask the host."
         ):
-            bar = st.progress(0.0, "Walking the terrains")
-            problems = leaderboard.rescore(lacking, store, bar.progress)
+            with progress_bar("Walking the terrains") as show:
+                problems = leaderboard.rescore(lacking, store, show)
             if not problems:
                 st.rerun()
             st.error("  \n".join(map(plain, problems)))

@@ -8,12 +8,13 @@ import streamlit as st
 from walkerlab.presets.paper import PAPER_NOISE_LEVELS
 from walkerlab.runs.names import MAX_NAME_LENGTH, slug
 from walkerlab.runs.run import Run
-from walkerlab.settings import ABOUT, Settings, allowed, choices, value_type
+from walkerlab.settings import ABOUT, BUDGETS, Settings, allowed, choices, value_type
 from walkerlab.studies.study import MAX_RUNS
 from walkerlab.studies.sweep import as_toml, parse_sweep, typed
-from walkerlab.ui import launch
-from walkerlab.ui.layout import download, errors_shown, plain
-from walkerlab.ui.settings_form import widget
+from walkerlab.ui import launch, links
+from walkerlab.ui.downloads import download
+from walkerlab.ui.layout import errors_shown, plain
+from walkerlab.ui.settings_form import USUAL_BUDGETS, widget
 
 SETTINGS = [name for name in ABOUT if name != "seed"]
 OF_THE_PRESET = ("task", "algo", "preset")
@@ -37,14 +38,16 @@ def show(every_run: Sequence[Run]) -> None:
 
 
 def _from_widgets() -> tuple[str, bytes]:
-    varied = st.multiselect("Vary", SETTINGS, ["noise_std"], key="vary", bind="query-params")
+    names = dict(zip(SETTINGS, SETTINGS, strict=True))
+    varied = links.options("Vary", names, ["noise_std"], "vary")
     vary = {name: _values(name) for name in varied}
     with st.container(horizontal=True):
-        count = st.number_input("Seeds", 1, MAX_RUNS, 3, key="seeds", bind="query-params")
-        first = st.number_input("First seed", 0, 10**9, 1, key="first-seed", bind="query-params")
-        name = st.text_input("Name", "sweep", MAX_NAME_LENGTH, "sweep-name", bind="query-params")
-    usual = ["algo", "steps", "noise_schedule"]
-    held = st.multiselect("Set for every run", SETTINGS, usual, key="hold", bind="query-params")
+        count = links.whole_number("Seeds", 1, MAX_RUNS, 3, "seeds")
+        first = links.whole_number("First seed", 0, 10**9, 1, "first-seed")
+        name = links.text("Name", "sweep", "sweep-name", max_chars=MAX_NAME_LENGTH)
+    held = links.options("Set for every run", names, ["algo", "steps", "noise_schedule"], "hold")
+    if set(varied) & set(BUDGETS):  # a run has one budget
+        held = [name for name in held if name not in BUDGETS]
     base: dict[str, Any] = {}
     with st.grid(3, min_column_width=160):
         for setting in sorted(set(held) - set(varied), key=SETTINGS.index):
@@ -56,16 +59,15 @@ def _from_widgets() -> tuple[str, bytes]:
 
 
 def _values(name: str) -> list[Any]:
-    usual: Any = choices(name) or (getattr(Settings(), name) or "",)
+    usual: Any = choices(name) or (USUAL_BUDGETS.get(name, getattr(Settings(), name)),)
     if name == "noise_std":
         usual = PAPER_NOISE_LEVELS
     elif value_type(name) is bool:
         usual = ("false", "true")
-    text = st.text_input(
+    text = links.text(
         f"{ABOUT[name].label}: its values, with commas between",
         ", ".join(map(str, usual)),
         key=f"vary-{name}",
-        bind="query-params",
         help=f"{ABOUT[name].help} Each is {allowed(name)}.",
     )
     return [typed(value) for value in text.split(",") if value.strip()]

@@ -11,11 +11,12 @@ from walkerlab.runs.run import Run
 from walkerlab.studies import sources
 from walkerlab.studies.study import Study
 from walkerlab.ui import cached, pickers
-from walkerlab.ui.layout import chart, download, figure_downloads, plain, tabs
+from walkerlab.ui.downloads import download, figure_downloads
+from walkerlab.ui.layout import chart, plain
+from walkerlab.ui.links import tabs
 from walkerlab.ui.studies import paper_tabs
 from walkerlab.views import study_charts, study_tables, tables
 from walkerlab.views.figure import Figure
-from walkerlab.views.learning_charts import AXES, HOW_TO_READ_SEEDS
 from walkerlab.views.palette import RUN_COLOURS
 from walkerlab.views.pictures import CLIP_SECONDS
 from walkerlab.views.study_tables import Results
@@ -65,9 +66,9 @@ def _claims(study: Study, found: Results) -> None:
 
 def _scores(study: Study, found: Results) -> None:
     figures = study_charts.score_figures(study, found)
-    _figures(figures, columns=2 if len(found) <= len(RUN_COLOURS) else 1)
-    notes = " ".join(study_tables.cautions(found))
-    st.caption(f"A ring for each seed; a bar for their mean, in its interval. {notes}")
+    key = "A ring for each seed; a bar for their mean, in its 95% interval."
+    key = " ".join([key, *study_tables.cautions(found)])
+    _figures(study, figures, key, columns=2 if len(found) <= len(RUN_COLOURS) else 1)
     st.dataframe(study_tables.summary(found), hide_index=True)
     if len(found) > 1:
         st.subheader("Which setting wins")
@@ -77,25 +78,17 @@ def _scores(study: Study, found: Results) -> None:
 def _curves(study: Study, found: Results) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = _few(found)
-        axis = st.segmented_control(
-            "Against",
-            AXES,
-            default=study_charts.usual_axis(found),
-            required=True,
-            format_func=str.capitalize,
-        )
+        axis = pickers.axis(study_charts.usual_axis(found), "against")
     if shown:
         colours = study_charts.colours_of(study, shown)
-        _figures({"Learning curves": study_charts.curves(shown, colours, axis)})
-        st.caption(" ".join([HOW_TO_READ_SEEDS, *study_tables.cautions(shown)]))
+        key = " ".join([study_charts.how_to_read(shown), *study_tables.cautions(shown)])
+        _figures(study, {"Learning curves": study_charts.curves(shown, colours, axis)}, key)
 
 
 def _paper_curves(study: Study, found: Results) -> None:
-    _figures(study_charts.paper_figures(found, study_charts.colours_of(study, found)), columns=2)
-    st.caption(
-        "Dash-dot: the mean across seeds, in its 95% interval. Faint: episodes of the median "
-        "seed. Episodes are numbered by their start. " + " ".join(study_tables.cautions(found))
-    )
+    key = "Dash-dot: the mean across seeds, in its 95% interval. Faint: the median seed's episodes."
+    figures = study_charts.paper_figures(found, study_charts.colours_of(study, found))
+    _figures(study, figures, " ".join([key, *study_tables.cautions(found)]), columns=2)
 
 
 def _gaits(found: Results) -> None:
@@ -116,7 +109,7 @@ def _runs(study: Study, found: Results, runs: Sequence[Run | None]) -> None:
     progress_table(study, runs)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Open them in Compare", icon=":material/monitoring:"):
-            pickers.go_to_compare([run for run in runs if run][: pickers.MOST_COMPARED])
+            pickers.go_to_compare([run for run in runs if run])
         download("Every seed, as CSV", tables.spreadsheet(study_tables.seeds(found)), "results.csv")
 
 
@@ -128,10 +121,11 @@ def _few(found: Results) -> Results:
     return {label: found[label] for label in chosen}
 
 
-def _figures(figures: Mapping[str, Figure], columns: int = 1) -> None:
+def _figures(study: Study, figures: Mapping[str, Figure], key: str, columns: int = 1) -> None:
     places = st.columns(max(1, min(columns, len(figures))))
     for index, (title, figure) in enumerate(figures.items()):
         with places[index % len(places)]:
             st.subheader(title)
             chart(figure, title)
-            figure_downloads(figure, slug(title).lower())
+            figure_downloads(figure.titled(f"{study.title}: {title}", [key]), slug(title).lower())
+    st.caption(key)

@@ -20,7 +20,7 @@ def test_episode(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         terrain = pickers.terrain()
         st.markdown(f"The median seed of {result.label}: **{plain(run.name)}**")
-    episode_tab.show(cached.take(run, "best", terrain), None, "best")
+    episode_tab.show(cached.take(run, "best", terrain), run.name, None, "best")
 
 
 def cap(study: Study, found: study_tables.Results) -> None:
@@ -31,7 +31,7 @@ def cap(study: Study, found: study_tables.Results) -> None:
     )
     if ddpgs := {label: found[label] for label in sources.DDPGS if label in found}:
         st.dataframe(study_tables.cap_cost(ddpgs), hide_index=True)
-        figure = study_charts.curves(ddpgs, study_charts.colours_of(study, found), "steps")
+        figure = study_charts.training_curves(ddpgs, study_charts.colours_of(study, found), "steps")
         chart(figure, "Training reward with and without the cap")
 
 

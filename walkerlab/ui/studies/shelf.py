@@ -9,36 +9,25 @@ from walkerlab.bundles.packing import pack_study
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.conduct import lacking_runs
+from walkerlab.studies.results import shortfall
 from walkerlab.studies.shelf import Shelved
 from walkerlab.studies.sources import SCALES, source_study
 from walkerlab.studies.study import Source
-from walkerlab.ui import cached, launch, pickers, queue_rows
-from walkerlab.ui.entrance import visitor
+from walkerlab.ui import actions, cached, launch, links, live, queue_rows
 from walkerlab.ui.export import export_button
+from walkerlab.ui.gate import is_shared
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.studies import findings
+from walkerlab.ui.visitors import visitor
 from walkerlab.views import study_tables
 
-TABS: dict[Source | None, str] = {"paper": "The paper", "cheetah": "The cheetah", None: "Sweeps"}
 POLL_SECONDS = 3
 
 
-def turn_to_the_one_just_started(studies: Sequence[Shelved]) -> None:
-    """Call before the tabs: a widget's value is fixed once it is drawn."""
-    started = st.session_state.pop("just_started", None)
-    for label, shelved in _labelled(studies).items():
-        if shelved.study.id == started and not shelved.is_shipped:
-            source = shelved.study.source
-            st.session_state.update({"kind": TABS[source], source or "sweep": label})
-
-
 def show(source: Source | None, studies: Sequence[Shelved], every_run: Sequence[Run]) -> None:
-    offered = {label: s for label, s in _labelled(studies).items() if s.study.source == source}
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        shelved = (
-            offered and offered[pickers.one_of("Study", list(offered), source or "sweep", 380)]
-        )
+        shelved = _choose([s for s in studies if s.study.source == source], source or "sweep")
         if source:
             with st.popover("Run it yourself", icon=":material/replay:"), errors_shown():
                 _rerun(source, every_run)
@@ -48,30 +37,46 @@ def show(source: Source | None, studies: Sequence[Shelved], every_run: Sequence[
     study, runs = shelved.study, shelved.runs(every_run)
     found = cached.study_results(study, runs)
     if is_active := shelved.is_active:
-        _follow(shelved, len(lacking_runs(study, runs)))
+        _follow(shelved, runs)
+    may_change = not (is_active or shelved.is_shipped) and visitor().may_change(study.owner)
     with controls, errors_shown():
-        if not (is_active or shelved.is_shipped) and lacking_runs(study, runs):
+        if may_change and lacking_runs(study, runs):
             launch.study_button("Continue", study, every_run)
         if found:
-            export_button(study.title, partial(pack_study, shelved, Store()))
+            export_button(study.title, shelved.id, partial(pack_study, shelved, Store()))
         meaning = "Its runs stay, and the same study would find them again."
-        may_forget = visitor().is_host and not (is_active or shelved.is_shipped)
-        if may_forget and st.button("Forget", icon=":material/close:", help=meaning):
+        if may_change and actions.button(
+            "Forget", shelved.id, icon=":material/close:", help=meaning
+        ):
             shelved.forget()
             st.rerun()
     queue_rows.trouble(shelved.path, "\n".join(study.problems))
     if found:
+        if lacking := shortfall(study, found):
+            st.warning(plain(lacking))
         findings.show(study, found, runs, every_run)
     elif not is_active:
         findings.progress_table(study, runs)
 
 
-def _labelled(studies: Sequence[Shelved]) -> dict[str, Shelved]:
-    def label(shelved: Shelved) -> str:
-        tag = "shipped" if shelved.is_shipped else shelved.study.id[:6]
-        return f"{shelved.study.title} · {tag}"
+def _choose(studies: Sequence[Shelved], key: str) -> Shelved | None:
+    """The visitor's own studies come first, then the shipped, then everybody else's."""
 
-    return {label(shelved): shelved for shelved in studies}
+    def place(shelved: Shelved) -> int:
+        if shelved.is_shipped:
+            return 1
+        return 0 if shelved.study.owner == visitor().key or not is_shared() else 2
+
+    by_id = {shelved.id: shelved for shelved in sorted(studies, key=place)}
+    if not by_id:
+        return None
+    labels = {
+        id_: f"{s.study.title} · {'shipped' if s.is_shipped else id_[:6]}"
+        for id_, s in by_id.items()
+    }
+    return by_id[
+        links.option(st.selectbox, "Study", labels, next(iter(by_id)), key, True, width=380)
+    ]
 
 
 def _rerun(source: Source, every_run: Sequence[Run]) -> None:
@@ -83,11 +88,17 @@ def _rerun(source: Source, every_run: Sequence[Run]) -> None:
     st.caption(f"{len(study.slots)} runs. " + plain(" ".join(study_tables.shrunk(study))))
 
 
-@st.fragment(run_every=POLL_SECONDS)
-def _follow(shelved: Shelved, lacking: int) -> None:
-    study, runs = shelved.study, shelved.runs(Store().runs())
-    if not shelved.is_active or len(lacking_runs(study, runs)) != lacking:
-        st.rerun()
-    table = study_tables.progress(study, runs)
-    queue_rows.row(shelved.path, study.title, table["Progress"].mean(), study_tables.tally(table))
-    findings.progress_table(study, runs, height=212)
+def _follow(shelved: Shelved, first: list[Run | None]) -> None:
+    study = shelved.study
+
+    def show(runs: list[Run | None]) -> None:
+        table = study_tables.progress(study, runs)
+        tally = study_tables.tally(table)
+        queue_rows.row(shelved.path, study.title, table["Progress"].mean(), tally)
+        findings.progress_table(study, runs, height=212)
+
+    def state(runs: list[Run | None]) -> object:
+        is_active = runs is first or shelved.is_active  # as the page found it
+        return is_active, len(lacking_runs(study, runs))
+
+    live.poll(POLL_SECONDS, first, lambda: shelved.runs(Store().runs()), state, show)

@@ -10,9 +10,10 @@ from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.scoring import robustness
 from walkerlab.runs.run import Run
 from walkerlab.tasks import get_task
-from walkerlab.ui import cached, player
-from walkerlab.ui.entrance import visitor
-from walkerlab.ui.layout import chart, figure_downloads
+from walkerlab.ui import actions, cached, links, pickers, player
+from walkerlab.ui.downloads import figure_downloads
+from walkerlab.ui.layout import chart, progress_bar
+from walkerlab.ui.visitors import visitor
 from walkerlab.views.figure import spoken
 from walkerlab.views.gait_charts import robustness_curve
 from walkerlab.views.palette import colour_of
@@ -22,60 +23,53 @@ def show(standard: Episode, run: Run, actor: str | int) -> None:
     disturbance = _choose(standard)
     take = cached.take(run, actor, standard.setup.seed, disturbance)
     altered = take.episode
-    st.markdown(
-        f":red-badge[Altered conditions] With {disturbance}: **{altered.outcome}** after "
-        f"{altered.duration:.1f} s, reward {altered.total_reward:.1f}."
+    result = (
+        f"**{altered.outcome}** after {altered.duration:.1f} s, reward {altered.total_reward:.1f}"
     )
+    if disturbance.comes_within(altered.duration):
+        st.markdown(f":red-badge[Altered conditions] With {disturbance}: {result}.")
+    else:
+        st.warning(
+            f"The episode ended before the push: it lasted {altered.duration:.1f} s, and the push "
+            f"was to come at {disturbance.at:g} s."
+        )
     player.replay(cached.replay([(take, "", None)]), key="disturbed")
     _robustness(run, actor, disturbance)
 
 
 def _choose(episode: Episode) -> Disturbance:
-    def linked(name: str) -> dict[str, Any]:
-        return {"key": name, "bind": "query-params"}
-
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        kind: Any = st.segmented_control(
-            "Experiment",
-            KINDS,
-            default="noise",
-            required=True,
-            format_func=lambda k: KINDS[k].label,
-            **linked("experiment"),
-        )
+        kinds = {name: kind.label for name, kind in KINDS.items()}
+        kind = links.option(st.segmented_control, "Experiment", kinds, "noise", "experiment")
         about = KINDS[kind]
-        most, usual = float(about.strongest), float(about.tried[2])
-        strength = st.slider(about.strength, 0.0, most, usual, most / 100, "%g", **linked(kind))
+        most, usual = about.strongest, about.tried[2]
+        strength = links.slider(about.strength, 0, most, usual, kind, step=most / 100, format="%g")
         more: dict[str, Any] = {}
         if kind == "push":
-            more["at"] = st.slider("At second", 0.0, 15.0, 3.0, 0.1, "%.1f", **linked("at"))
-            more["forward"] = st.toggle("From behind", **linked("behind"))
+            more["at"] = links.slider("At second", 0, 15, 3, "at", step=0.1, format="%.1f")
+            more["forward"] = links.toggle("From behind", False, "behind")
         if kind == "motor":
-            joints = [joint.name for joint in episode.setup.robot.joints]
-            more["joint"] = st.selectbox("Motor", joints, 1, spoken, width=160, **linked("joint"))
+            joints = {joint.name: spoken(joint.name) for joint in episode.setup.robot.joints}
+            more["joint"] = links.option(
+                st.selectbox, "Motor", joints, list(joints)[1], "joint", width=160
+            )
     return Disturbance(kind, strength, **more)
 
 
-@st.fragment
 def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
     st.subheader("How much can it take?")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         most = 100 if visitor().is_host else 10
-        terrains = st.number_input("Terrains at each strength", 1, most, 10, width=200)
-        key = f"robustness-{run.actor_digest(actor)}-{replace(disturbance, strength=0)}-{terrains}"
-        asked = st.button("Try five strengths", type="primary")
+        terrains = links.whole_number("Terrains at each strength", 1, most, 10, "tries", width=200)
+        key = f"robustness {cached.key_of(run, actor, replace(disturbance, strength=0), terrains)}"
+        asked = actions.button("Try five strengths", run.id, type="primary")
     if asked:
-        bar = st.progress(0.0, "Walking")
-        st.session_state[key] = robustness(
-            run.policy(actor),
-            run.settings.task,
-            disturbance,
-            terrains,
-            lambda share: bar.progress(share, "Walking"),
-        )
-        bar.empty()
-    if scores := st.session_state.get(key):
+        with progress_bar("Walking") as show:
+            scores = robustness(run.policy(actor), run.settings.task, disturbance, terrains, show)
+        st.session_state[key] = scores
+    if key in st.session_state:
+        scores, name = st.session_state[key], pickers.walker_name(run, actor)
         has_course = get_task(run.settings.task).has_course
-        figure = robustness_curve(scores, disturbance.kind, colour_of(run), has_course)
+        figure = robustness_curve(scores, disturbance.kind, name, colour_of(run), has_course)
         chart(figure, "How it fares at each strength")
         figure_downloads(figure, f"robustness-{disturbance.kind}")

@@ -6,53 +6,52 @@ import streamlit as st
 
 from walkerlab.episode import Episode
 from walkerlab.runs.run import Run
-from walkerlab.tasks import get_task
 from walkerlab.ui import cached, scores
-from walkerlab.ui.layout import chart, download, figure_downloads
+from walkerlab.ui.downloads import download, figure_downloads
+from walkerlab.ui.layout import chart
 from walkerlab.views import files
-from walkerlab.views.episode_charts import Quantity, joint_traces, window
-
-TITLES: dict[Quantity, str] = {
-    "torque": "Figure 4a. Motor torques",
-    "angle": "Figure 4b. Joint angles",
-}
+from walkerlab.views.episode_charts import KEYS, TITLES, Quantity, joint_traces, traces_file, window
 
 
-def show(take: cached.Take, run: Run | None, actor: str | int) -> None:
+def show(take: cached.Take, name: str, run: Run | None, actor: str | int) -> None:
     episode = take.episode
     picture, numbers = st.columns([3, 1], gap="medium")
     # The GIF is made last, while the browser draws the plots.
     gif_place = picture.empty()
     gif_place.container(height=300, border=False)
     with picture.container(horizontal=True):
-        download("GIF", partial(cached.gif, take), files.GIF)
+        download("GIF", partial(cached.gif, take, name), files.GIF)
         download("CSV", partial(files.csv_of, episode), files.CSV)
         download("Episode file", episode.to_bytes, files.RECORD)
     with numbers:
         st.metric("Reward on this terrain", f"{episode.total_reward:.1f}")
-        st.metric("Outcome", _outcome(episode, run))
+        st.metric("Outcome", _outcome(episode))
         st.metric("Distance", f"{episode.distance:.1f} m")
         score = scores.score_metric(run, actor) if run else None
     scores.obstacle_table(score)
     strip_place = st.container()
-    for column, (quantity, title) in zip(st.columns(2), TITLES.items(), strict=True):
+    for column, quantity in zip(st.columns(2), TITLES, strict=True):
         with column:
-            st.subheader(title)
-            figure = joint_traces(episode, quantity)
-            chart(figure, title)
-            figure_downloads(figure, files.FIGURE_4[quantity])
-    st.caption(
-        "Shaded: that leg's foot is on the ground. Dashed: the limits of the motor or joint, "
-        "which a hard landing can briefly push a joint past. Grey: the commanded torque limit. "
-        + torque_note(episode)
-    )
+            _traces(take, name, quantity)
+    st.caption(torque_note(episode))
     with strip_place:
-        _strip(take)
-    gif_place.image(cached.gif(take), width="stretch", alt="The walker on this terrain")
+        _strip(take, name)
+    gif_place.image(cached.gif(take, name), width="stretch", alt="The walker on this terrain")
 
 
-def _outcome(episode: Episode, run: Run | None) -> str:
-    if run and not get_task(run.settings.task).has_course:
+@st.fragment
+def _traces(take: cached.Take, name: str, quantity: Quantity) -> None:
+    st.subheader(TITLES[quantity])
+    figure, key = joint_traces(take.episode, quantity), f"{quantity} {take.key}"
+    dragged = chart(figure, TITLES[quantity], key=key, on_select="rerun").selection
+    times = dragged.get("window", {}).get("time")
+    st.caption(f"Drag the window in the top plot. {KEYS[quantity]}")
+    shown = (min(times), max(times)) if times else None
+    figure_downloads(traces_file(take.episode, quantity, name, shown), files.FIGURE_4[quantity])
+
+
+def _outcome(episode: Episode) -> str:
+    if episode.outcome == "ran its time":
         return f"Ran its full {episode.duration:g} s"
     return f"{episode.outcome.capitalize()} at {episode.duration:.1f} s"
 
@@ -70,12 +69,12 @@ def torque_note(episode: Episode) -> str:
 
 
 @st.fragment
-def _strip(take: cached.Take) -> None:
+def _strip(take: cached.Take, name: str) -> None:
     st.subheader("Figure 3. Frame by frame")
     place, duration = st.empty(), take.episode.duration
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = float(window(take.episode)[0])
         start = st.slider("From second", 0.0, duration, first, 0.1, "%.1f", width=320)
-        png = cached.strip(take, start)
+        png = cached.strip(take, name, start)
         download("PNG", png, files.FIGURE_3)
     place.image(png, width="stretch", alt="Eight frames of the walk, each with its time")

@@ -1,24 +1,29 @@
 """The gait's name and measures, and its stride cycle."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import streamlit as st
 
 from walkerlab.episode import Episode
 from walkerlab.gait.measures import LEADING_MEASURES, MEASURES, RULES, Gait, measure_gait
-from walkerlab.gait.strides import stride_bounds
-from walkerlab.ui.layout import chart
+from walkerlab.gait.strides import find_strides
+from walkerlab.ui.downloads import download
+from walkerlab.ui.layout import chart, plain
+from walkerlab.views import files
 from walkerlab.views.gait_charts import joint_pairs, phase_portrait, stride_cycle
 
 
 def show(episode: Episode) -> None:
     gait = measure_gait(episode)
     st.subheader(gait.summary)
-    if (found := stride_bounds(episode)) is None:
-        st.write(RULES["none"])
+    strides = find_strides(episode) if gait.strides else None
+    counted = f" Measured over {gait.strides} strides, without the first." if strides else ""
+    st.caption(RULES[gait.gait] + counted)
+    if gait.notes:
+        st.info("  \n".join(map(plain, gait.notes)))
+    if not gait.measured:
         return
-    foot, bounds = found
-    st.caption(f"{RULES[gait.gait]} Measured over {gait.strides} strides, without the first.")
     _measures(gait, LEADING_MEASURES)
     with st.expander("More measures, and how a gait is named"):
         _measures(gait, [name for name in MEASURES if name not in LEADING_MEASURES])
@@ -26,10 +31,14 @@ def show(episode: Episode) -> None:
             "\n".join(f"1. **{name.capitalize()}.** {rule}" for name, rule in RULES.items())
         )
         st.caption("The first rule that fits names the gait.")
+        download("Measures", partial(files.gait_of, episode), files.GAIT)
+    if strides is None:
+        return
+    colour, bounds = ("the blue", "the orange")[strides.foot], strides.bounds
     st.subheader("One stride")
     st.caption(
-        f"Mean ± standard deviation, from one landing of foot {episode.setup.robot.feet[foot]} to "
-        "the next. In the phase portraits on the right, a steady gait retraces one loop."
+        f"Mean ± standard deviation. 0% is when {colour} foot lands. In the phase portraits on "
+        "the right, a steady gait retraces one loop."
     )
     for pair in joint_pairs(episode):
         angle, torque, portrait = st.columns(3)

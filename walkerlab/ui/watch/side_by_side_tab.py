@@ -1,13 +1,13 @@
 """Up to four walkers on one terrain: different runs, or one run's snapshots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import streamlit as st
 
 from walkerlab.runs.run import Run
-from walkerlab.ui import cached, pickers, player
-from walkerlab.ui.layout import download
+from walkerlab.ui import cached, links, pickers, player
+from walkerlab.ui.downloads import download
 from walkerlab.views import pictures, tables
 from walkerlab.views.palette import RUN_COLOURS, colour_of, distinct
 from walkerlab.views.scene import Entrant, build_scene
@@ -17,17 +17,18 @@ MOST = 4
 Ghost = tuple[cached.Take, str, str | None]
 
 
-def show(take: cached.Take, run: Run | None, runs: Sequence[Run]) -> None:
-    """Without a run, `take` came from a file, and walks with the runs' best actors."""
+def show(take: cached.Take, run: Run | None, actor: str | int, runs: Sequence[Run]) -> None:
+    """`take`, from the run's actor or from a file, walks with other runs' best actors."""
     seed = take.episode.setup.seed
     runs = [other for other in runs if other.settings.task == take.episode.setup.task]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run is None:
-            ghosts = [(take, "Opened file", RUN_COLOURS[-1]), *_of_runs(runs, seed, MOST - 1)]
+            ghosts = [(take, "Opened file", RUN_COLOURS[-1]), *_of_runs(runs, {}, seed, MOST - 1)]
         elif _wants_snapshots():
             ghosts = _of_snapshots(run, seed)
         else:
-            ghosts = _of_runs([run, *(other for other in runs if other.id != run.id)], seed, MOST)
+            others = [other for other in runs if other.id != run.id]
+            ghosts = _of_runs([run, *others], {run.id: actor}, seed, MOST)
     if not ghosts:
         st.info("Choose at least one walker.")
         return
@@ -39,22 +40,21 @@ def show(take: cached.Take, run: Run | None, runs: Sequence[Run]) -> None:
 
 
 def _wants_snapshots() -> bool:
-    options = ["Runs", "This run's snapshots"]
-    chosen = st.segmented_control(
-        "Compare", options, default="Runs", required=True, key="ghosts-of", bind="query-params"
-    )
-    return chosen != "Runs"
+    kinds = {"runs": "Runs", "snapshots": "This run's snapshots"}
+    return bool(links.option(st.segmented_control, "Compare", kinds, "runs", "ghosts-of") != "runs")
 
 
-def _of_runs(runs: Sequence[Run], seed: int, most: int) -> list[Ghost]:
+def _of_runs(
+    runs: Sequence[Run], actors: Mapping[str, str | int], seed: int, most: int
+) -> list[Ghost]:
     if not runs:
         return []
     chosen = pickers.several(runs, runs[:2], f"beside-{runs[0].id}", most)
-    colours = distinct([colour_of(run) for run in chosen])
-    return [
-        (cached.take(run, "best", seed), run.name, colour)
-        for run, colour in zip(chosen, colours, strict=True)
-    ]
+    ghosts: list[Ghost] = []
+    for run, colour in zip(chosen, distinct([colour_of(run) for run in chosen]), strict=True):
+        actor = actors.get(run.id, "best")
+        ghosts.append((cached.take(run, actor, seed), pickers.walker_name(run, actor), colour))
+    return ghosts
 
 
 def _of_snapshots(run: Run, seed: int) -> list[Ghost]:
@@ -62,15 +62,8 @@ def _of_snapshots(run: Run, seed: int) -> list[Ghost]:
     # Most of the change in a gait comes early.
     places = np.array([0.1, 0.25, 0.5, 1]) * (len(steps) - 1)
     spread = sorted({steps[round(place)] for place in places if steps})
-    chosen = st.multiselect(
-        "Snapshots",
-        steps,
-        spread,
-        pickers.actor_label,
-        f"snapshots-{run.id}",
-        max_selections=MOST,
-        bind="query-params",
-    )
+    labels = {step: pickers.actor_label(step) for step in steps}
+    chosen = links.options("Snapshots", labels, spread, f"snapshots-{run.id}", max_selections=MOST)
     return [
         (cached.take(run, actor, seed), pickers.actor_label(actor), colour)
         for actor, colour in zip(sorted(chosen), RUN_COLOURS, strict=False)

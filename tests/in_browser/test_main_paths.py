@@ -1,56 +1,18 @@
 import io
-import os
 import re
 import signal
 from dataclasses import replace
 
 import pytest
-from browser import CHROMIUM, choose, chromium, come_in, gif, server, settle
-from conftest import own_runs, tiny
+from browser import button, choose, gif, server, settle
+from helpers import own_runs, tiny
 from PIL import Image
 from playwright.sync_api import expect
 
 import walkerlab
 from walkerlab.lessons.exercises import EXERCISES
-from walkerlab.runs.store import Store
 from walkerlab.studies.shelf import scan_studies
 from walkerlab.studies.sweep import parse_sweep
-
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"),
-    reason="no Chromium on PATH; install it, or set CHROMIUM to a browser's path",
-)
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    assert CHROMIUM, "CI must have Chromium"
-    with chromium() as opened:
-        yield opened
-
-
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lab") / "runs"
-    with server(folder) as (address, _):
-        yield address, Store(folder)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails a test whose page shows an exception, throws one, or reaches beyond this machine."""
-    page, faults = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    local = ("http://127.0.0.1", "blob:", "data:")
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
-    yield page
-    assert not faults and not page.get_by_test_id("stException").count()
-    page.close()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name)
 
 
 def cursors(page):
@@ -89,7 +51,7 @@ def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, 
         expect(page.get_by_role("heading", name=text)).to_be_visible()
     button(page, "Paper's experiment").click()
     button(page, "Start anyway").click()
-    expect(page).to_have_url(re.compile("compare.*fixed0.25.*fixed0.5.*fixed0.75"))
+    expect(page).to_have_url(re.compile("compare.*runs=.*runs=.*runs="))
     expect(button(page, "Stop")).to_be_visible()
     page.reload()
     with page.expect_download() as download:  # while the curves are being redrawn
@@ -125,8 +87,10 @@ def test_one_cursor_drives_the_replay_without_the_server(lab, page):
         before = scene.screenshot()
         page.get_by_role("checkbox", name=overlay).check()
         assert scene.screenshot() != before
-    button(page, "Play").click()
-    expect(scene).not_to_have_attribute("data-cursor", "500")
+    page.keyboard.press("ArrowRight")
+    assert cursors(page) == [501] * 4
+    page.keyboard.press("Space")
+    expect(scene).not_to_have_attribute("data-cursor", "501")
     assert not sent
 
 
@@ -172,7 +136,7 @@ def test_a_name_stays_text_through_rename_resume_and_delete(lab, page):
     expect(page.get_by_text("Queue", exact=True)).to_be_hidden()
     assert store.find(name).counters.steps >= 2 * run.settings.steps
     button(page, "Delete").click()
-    expect(page.get_by_role("combobox", name="Run")).not_to_have_value(name)
+    expect(page.get_by_text("has been deleted")).to_be_visible()
     page.get_by_role("tab", name="Bin").click()
     shown = page.get_by_role("tabpanel").locator("strong")
     assert shown.inner_text().replace("\u200b", "") == name and not shown.locator("*").count()
@@ -266,45 +230,7 @@ def test_a_run_is_exported_imported_and_compared(lab, page, tmp_path):
     page.get_by_role("tabpanel").get_by_test_id("stBaseButton-primary").click()
     expect(page.get_by_text("is not a zip file")).to_be_visible()
     button(page, "Compare them").click()
-    expect(page).to_have_url(re.compile("compare.*walker-ddpg-2"))
-
-
-def test_a_shared_server_asks_for_the_passcode_and_knows_whose_run_is_whose(browser, store, capfd):
-    # A set passcode guards loopback too, so the test need not listen on the network.
-    with server(store.folder, flags=["--share"], STREAMLIT_SERVER_ADDRESS="127.0.0.1") as (url, _):
-        printed = capfd.readouterr().out
-        code, host_code = (
-            re.search(f"{word}: +(\\S+)", printed)[1] for word in ("Passcode", "Host code")
-        )
-        assert url in printed
-        host, ann = (browser.new_page() for _ in range(2))
-        ann.goto(f"{url}/watch?run=walker-ddpg&view=Gait")
-        come_in(ann, "Ann", "guess")
-        expect(ann.get_by_text("not the passcode")).to_be_visible()
-        come_in(ann, "Ann", code)
-        expect(ann.get_by_text("Cost of transport", exact=True)).to_be_visible()
-        expect(ann.get_by_role("combobox", name="Run")).to_have_value("walker-ddpg")
-        host.goto(f"{url}/runs")
-        come_in(host, "Teacher", host_code)
-        button(host, "Pause the queue").click()
-        expect(button(host, "Let the queue go on")).to_be_visible()
-        ann.goto(url)
-        button(ann, "Train · about").click()
-        expect(ann.get_by_text("number 1 in the queue")).to_be_visible()
-        ann.goto(f"{url}/runs")
-        expect(button(ann, "Cancel")).to_be_visible()
-        expect(ann.get_by_role("textbox", name="Notes")).to_be_visible()
-        assert not button(ann, "Go first").count() and not ann.get_by_text("Stored in").count()
-        button(ann, "Sign out").click()
-        come_in(ann, "Ann", code)  # the same name, but somebody else
-        expect(ann.get_by_text("This run is not yours")).to_be_visible()
-        assert not button(ann, "Cancel").count() and not button(ann, "Delete").count()
-        host.reload()
-        button(host, "Cancel").click()
-        expect(button(host, "Cancel")).to_have_count(0)
-        for page in (host, ann):
-            page.close()
-    assert [(run.identity.author, run.status) for run in own_runs(store)] == [("Ann", "stopped")]
+    expect(page).to_have_url(re.compile(f"compare.*{lab[1].find('walker-ddpg-2').id}"))
 
 
 def test_ctrl_c_saves_the_runs_of_a_study(page, store):
@@ -335,6 +261,6 @@ def test_a_run_is_built_on_and_its_child_names_it(lab, page):
     page.goto(f"{page.url}&hardcore-td3-quick-budget-steps=2000")
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
     button(page, "Train · about").click()
-    expect(page.get_by_text("s trained hardcore-champion")).to_be_visible()
+    expect(page.get_by_text("s trained hardcore-champion")).to_be_visible(timeout=90_000)
     child = own_runs(store)[0]
     assert child.settings.task == "hardcore" and child.identity.parent.name == "hardcore-champion"

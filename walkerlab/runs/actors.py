@@ -1,0 +1,32 @@
+"""Reading a run's actor, which must be the one that its file is named after."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from walkerlab.policy import Policy
+from walkerlab.settings import Settings
+from walkerlab.tasks import get_task
+
+LARGEST_WEIGHT = 1e6  # no sound one comes near it
+
+
+def parse_actor(data: bytes, digest: str, task: str) -> Policy:
+    policy = Policy.from_bytes(data, task)
+    if policy.digest != digest:
+        raise ValueError("an actor's weights were altered")
+    return policy
+
+
+def check_actor(policy: Policy, settings: Settings) -> None:
+    """Raises a ValueError unless these settings could have trained it."""
+    task, hidden = get_task(settings.task), [settings.actor_width] * settings.actor_layers
+    sizes = [task.observation_size, *hidden, task.action_size]
+    shapes: list[tuple[int, ...]] = [(sizes[0],), (sizes[0],)]
+    for inputs, outputs in pairwise(sizes):
+        shapes += [(inputs, outputs), (outputs,)]
+    arrays = [policy.input_mean, policy.input_scale, *(a for layer in policy.layers for a in layer)]
+    if [a.shape for a in arrays] != shapes or policy.action_repeat != settings.saved_repeat:
+        raise ValueError("its actor does not fit the settings in run.json")
+    if not all(a.dtype == np.float32 and (np.abs(a) < LARGEST_WEIGHT).all() for a in arrays):
+        raise ValueError("an actor's weights were altered")
