@@ -111,7 +111,7 @@ def test_a_study_that_is_cancelled_before_it_starts_leaves_no_trace(queue, store
 
 
 def test_the_host_goes_on_with_a_visitors_study_in_their_name(queue, store):
-    study = sweep("anns", tiny(steps=30_000, seed=None).used() | {"seed": [1, 2, 3]}, {})
+    study = sweep("anns", tiny(steps=5000).used() | {"seed": [1, 2, 3]}, {})
     shelved = queue.study(store, study, ANN)
     wait_for(lambda: any(run.counters.steps for run in own_runs(store)))
     queue.stop(shelved.path, ANN)

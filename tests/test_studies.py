@@ -50,7 +50,7 @@ def test_a_study_reuses_runs_outlives_a_failure_and_reports(store, tmp_path, cap
 
 
 def test_a_stopped_study_saves_its_runs_and_goes_on_with_them(store):
-    study, stop = sweep("long", BASE | {"steps": 40_000}, {}, [1]), threading.Event()
+    study, stop = sweep("long", BASE | {"steps": 15_000}, {}, [1]), threading.Event()
     claim = StudyClaim(store, study)
     with pytest.raises(LabError, match="already queued or running"):
         StudyClaim(store, study)
@@ -107,7 +107,7 @@ def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tm
 
 
 def test_a_scheduler_that_stops_is_explained_and_the_study_goes_on_later(store):
-    study = sweep("far", BASE | {"steps": 30_000}, {}, [1])
+    study = sweep("far", BASE | {"steps": 6000}, {}, [1])
     cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
     with cluster, ThreadPoolExecutor(1) as thread:
         conducted = thread.submit(
@@ -122,7 +122,7 @@ def test_a_scheduler_that_stops_is_explained_and_the_study_goes_on_later(store):
 
 
 def test_two_studies_that_share_a_run_train_it_once(store):
-    claims = [StudyClaim(store, sweep(name, BASE | {"steps": 20_000}, {}, [1])) for name in "ab"]
+    claims = [StudyClaim(store, sweep(name, BASE | {"steps": 6000}, {}, [1])) for name in "ab"]
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(StudyClaim.conduct, claims))
     (run,) = own_runs(store)

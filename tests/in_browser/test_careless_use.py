@@ -96,7 +96,7 @@ def test_clicking_delete_twice_bins_one_run(lab, page, made):
 def test_back_and_reload_restore_each_page(lab, page):
     opened(page, lab[0]).get_by_text("DDPG", exact=True).click()
     expect(page).to_have_url(re.compile("algo=ddpg"))
-    seed = page.get_by_label("Seed").input_value()
+    seed = page.get_by_label("Seed", exact=True).input_value()
     page.get_by_role("link", name="Compare").click()
     page.get_by_text("Steps", exact=True).first.click()
     expect(page).to_have_url(re.compile("runs=.*axis=steps"))
@@ -116,7 +116,7 @@ def test_back_and_reload_restore_each_page(lab, page):
     page.go_back()
     for _ in range(2):
         expect(page.get_by_role("radio", name="DDPG")).to_be_checked()
-        expect(page.get_by_label("Seed")).to_have_value(seed)
+        expect(page.get_by_label("Seed", exact=True)).to_have_value(seed)
         settle(page)
         page.reload()
     page.go_forward()

@@ -13,6 +13,9 @@ repeat:
         raise α if the entropy is below
             its target, else lower it
         move Q' toward Q by τ
+
+with quantile critics, each min is a
+mean, less any dropped quantiles
 """
 
 import math
