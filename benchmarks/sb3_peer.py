@@ -28,7 +28,7 @@ from walkerlab.agents.ppo import LEGS_APART
 from walkerlab.policy import Policy
 from walkerlab.runs.store import Store
 from walkerlab.tasks import get_task
-from walkerlab.tasks.practice import Practice
+from walkerlab.tasks.environments import Practice
 from walkerlab.training.selection import Selector
 from walkerlab.training.terrains import training_seeds
 

@@ -16,7 +16,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies import sources
 from walkerlab.studies.conduct import StudyClaim
-from walkerlab.studies.shelf import Shelved
+from walkerlab.studies.shelf import StoredStudy
 
 PROGRESS_ROWS = 300
 STUDIES = {
@@ -28,14 +28,14 @@ STUDIES = {
 def ship_study(name: str, store: Store) -> None:
     claim = StudyClaim(store, STUDIES[name])
     claim.conduct()
-    assert not claim.shelved.study.problems, claim.shelved.study.problems
+    assert not claim.stored.study.problems, claim.stored.study.problems
     study = STUDIES[name]
     shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
     runs = claim.runs()
     for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
         # Not the name that a user's rerun will want.
         ship_run(run, name, f"shipped-{slot.name}", index)
-    Shelved(SHIPPED_STUDIES / name, study).save()
+    StoredStudy(SHIPPED_STUDIES / name, study).save()
 
 
 def ship_true_network(store: Store) -> None:

@@ -26,22 +26,25 @@ with errors_shown():
 
     with chosen:
         if file:
-            run, name, take = None, file.name, cached.uploaded(file.getvalue())
+            run, name, recording = None, file.name, cached.uploaded(file.getvalue())
             st.markdown(f"**{plain(file.name)}**. Remove the file to choose a run again.")
         else:
             run = pickers.run(runs)
             actor = pickers.actor(run)
-            name, take = pickers.walker_name(run, actor), cached.take(run, actor, pickers.terrain())
+            name, recording = (
+                pickers.walker_name(run, actor),
+                cached.recording(run, actor, pickers.terrain()),
+            )
 
-    episode = take.episode
-    if episode.setup.altered:
-        st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.altered)}")
+    episode = recording.episode
+    if episode.setup.differences:
+        st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.differences)}")
 
     views = {
-        "Episode": partial(episode_tab.show, take, name, run, actor),
-        "Replay": partial(replay_tab.show, take),
+        "Episode": partial(episode_tab.show, recording, name, run, actor),
+        "Replay": partial(replay_tab.show, recording),
         "Gait": partial(gait_tab.show, episode),
-        "Side by side": partial(side_by_side_tab.show, take, run, actor, runs),
+        "Side by side": partial(side_by_side_tab.show, recording, run, actor, runs),
     }
     if run:
         views["Disturb"] = partial(disturb_tab.show, episode, run, actor)

@@ -72,7 +72,8 @@ def come_in(page, name, code):
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name)
+    """Not the one in the header, with which Streamlit offers to stop a slow page."""
+    return page.get_by_role("button", name=name).and_(page.locator(":not(header *)"))
 
 
 def downloaded(page, name, nth=0):

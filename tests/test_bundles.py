@@ -86,8 +86,8 @@ STUDY = unzipped((FIXTURES / "format-1-study.zip").read_bytes())
 
 
 def study_means(store, name="old"):
-    shelved = find_study(store, name)
-    return {k: r.means for k, r in results(shelved.study, shelved.runs(store.runs())).items()}
+    stored = find_study(store, name)
+    return {k: r.means for k, r in results(stored.study, stored.runs(store.runs())).items()}
 
 
 def boasting():
@@ -239,7 +239,7 @@ def test_the_leaderboard_ignores_the_score_that_a_run_claims(store, monkeypatch)
     runs = leaderboard.entrants(store.runs(), "walker", imported_only=True)
     assert not leaderboard.rescore(runs, store, lambda _: None) and kept_score(run) is None
     (row,) = leaderboard.ranking(runs, store).itertuples()
-    true = score(run.policy(), "walker", 2, leaderboard.FIRST_TERRAIN).mean
+    true = score(run.policy(), 2, leaderboard.FIRST_TERRAIN).mean
     assert (row.Rank, row.From, row.Score) == (1, "boast.zip", round(true, 1))
 
 

@@ -1,5 +1,4 @@
 import io
-from contextlib import closing
 
 import gymnasium
 import mujoco
@@ -8,10 +7,8 @@ import pytest
 from PIL import Image
 
 import walkerlab
-from walkerlab.evaluation.scoring import score
 from walkerlab.runs.store import Store
 from walkerlab.tasks import get_task
-from walkerlab.tasks.pool import Pool
 from walkerlab.views import pictures
 
 CHEETAH = get_task("cheetah")
@@ -84,12 +81,13 @@ def test_a_disturbance_slows_it(policy, episode, kind, strength):
     assert disturbed.poses[-1, 0, 0] < episode.poses[69, 0, 0] - 0.2
 
 
-@pytest.mark.parametrize("name", ["walker-ppo", "shipped-cheetah-all-three-seed1"])
-def test_a_policy_scores_alike_in_envpool_and_gymnasium(name, store):
-    run = store.find(name)
-    policy, task, returns = run.policy(), get_task(run.settings.task), np.zeros(5)
-    with closing(Pool(task, range(5), policy.action_repeat, task.max_steps)) as pool:
-        for robots, held in pool.play_once(policy):
-            returns[robots] += held.rewards.sum(0)
-    theirs = score(policy, run.settings.task, 5).returns
-    assert np.median(returns) == pytest.approx(np.median(theirs), rel=0.1)
+def test_the_batch_steps_as_gymnasiums_cheetah_does(policy):
+    env, robot = gymnasium.make("HalfCheetah-v5"), np.array([0])
+    ours = CHEETAH.simulator([np.random.default_rng(4)], 0, 1)
+    true, _ = env.reset(seed=4)
+    np.testing.assert_allclose(ours.reset(robot)[0], true, atol=1e-6)
+    for _ in range(10):
+        moved = ours.hold(robot, (action := policy(true))[None], np.array([1]))
+        true, reward, *_ = env.step(action)
+        np.testing.assert_allclose(moved.observation[0], true, atol=1e-3)
+        assert moved.reward_parts.sum() == pytest.approx(reward, abs=1e-3)

@@ -40,8 +40,8 @@ def number(label):
 
 
 def shipped(store, name):
-    shelved = find_study(store, name)
-    return shelved.study, results(shelved.study, shelved.runs(store.runs()))
+    stored = find_study(store, name)
+    return stored.study, results(stored.study, stored.runs(store.runs()))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -156,7 +156,7 @@ def test_a_push_that_comes_after_the_end_is_no_test():
     policy, late = walkerlab.load_policy("walker-ppo"), walkerlab.Disturbance("push", 500, at=25)
     assert "ended before the push" in walkerlab.record(policy, disturbance=late).setup.altered
     with pytest.raises(walkerlab.LabError, match="ended before the push at 25 s"):
-        robustness(policy, "walker", late, 1)
+        robustness(policy, late, 1)
 
 
 def test_a_loaded_policy_plays_its_own_task():

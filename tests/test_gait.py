@@ -194,7 +194,7 @@ def test_each_examples_stride_is_its_joints_period_on_ten_terrains(name):
         named += 1
         assert sum(gait.duty_factor) == pytest.approx(1 + gait.double_support - gait.flight)
         assert gait.stride_length == pytest.approx(gait.speed * gait.stride_time)
-        if policy.task != "hardcore":  # whose obstacles leave no single frequency
+        if policy.world.task != "hardcore":  # whose obstacles leave no single frequency
             assert gait.stride_time == pytest.approx(period_by_spectrum(episode), rel=0.1)
     assert named >= 8
 

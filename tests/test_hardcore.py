@@ -1,5 +1,6 @@
 import io
 from collections import Counter
+from dataclasses import replace
 
 import gymnasium
 import numpy as np
@@ -14,8 +15,8 @@ from walkerlab.episode import OBSTACLES, Obstacle
 from walkerlab.evaluation.obstacles import encounters
 from walkerlab.evaluation.scoring import Score, score
 from walkerlab.runs.store import Store
+from walkerlab.settings.course import UNIT
 from walkerlab.tasks import get_task
-from walkerlab.tasks.hardcore import UNIT
 from walkerlab.views import pictures, tables
 from walkerlab.views.scene import PAINTS, Entrant, build_scene
 
@@ -32,17 +33,13 @@ COURSE = [block("pit", 10, 12), block("low stump", 15, 15.5), block("stairs up",
 def test_the_obstacles_agree_with_the_lie_of_the_ground():
     seen = Counter()
     for terrain in range(20):
-        env = HARDCORE.make_env()
-        env.reset(seed=terrain)
-        sim = env.unwrapped
-        obstacles = HARDCORE.obstacles(sim)
-        edges = len(sim.terrain_x) - 1
-        assert sum(len(found.blocks) for found in obstacles) == len(sim.terrain) - edges
+        (ground,), obstacles = HARDCORE.scenery(terrain)
+        x, y = np.transpose(ground[:200])
         for found in obstacles:
             start, end = found.span
-            if end < sim.terrain_x[-1]:
+            if end < x[-1]:
                 across = [start, (start + end) / 2, end - UNIT]
-                first, middle, last = np.interp(across, sim.terrain_x, sim.terrain_y) / UNIT
+                first, middle, last = np.interp(across, x, y) / UNIT
                 assert (found.kind == "pit") == (middle < first - 3.9)
                 assert (found.kind == "stairs up") == (len(found.blocks) > 2 and last > first + 1)
                 assert (found.kind == "stairs down") == (len(found.blocks) > 2 and last < first - 1)
@@ -69,13 +66,13 @@ def test_a_failure_is_put_down_to_the_obstacle_at_the_feet(feet, finished, met, 
 
 def test_a_plain_walker_is_stopped_by_an_obstacle_and_the_score_says_which():
     policy = walkerlab.load_policy("walker-ppo")
-    scored = score(policy, "hardcore", 4, seed=7)
+    scored = score(replace(policy, world=HARDCORE.world), 4, seed=7)
     for terrain, place in enumerate(scored.ended_at, 7):
         episode = walkerlab.record(policy, "hardcore", terrain)
         feet = episode.foot_positions[-1, :, 0].mean()
         at_feet = [o.kind for o in episode.setup.obstacles if o.span[0] - 2 < feet < o.span[1] + 2]
         assert episode.outcome != "finished" and place in at_feet
-    assert not score(policy, "walker", 2).has_obstacles
+    assert not score(policy, 2).has_obstacles
 
 
 def test_the_table_counts_each_failure_once_and_names_its_terrain():

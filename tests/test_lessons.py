@@ -5,13 +5,15 @@ import textwrap
 import numpy as np
 import pytest
 
-from walkerlab.agents import AGENTS
+from walkerlab.agents.assembly import OFF_POLICY, PPO
 from walkerlab.lessons import listings
 from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.runs.store import Store
 from walkerlab.studies.shelf import find_study
 from walkerlab.tasks.walker import Walker
 from walkerlab.views.replay import schematic
+
+AGENTS = {"ppo": PPO} | OFF_POLICY
 
 
 @pytest.mark.parametrize("algo", AGENTS)

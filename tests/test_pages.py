@@ -15,7 +15,6 @@ from walkerlab.paths import HOME
 from walkerlab.runs.store import Store
 from walkerlab.settings import ABOUT, BUDGETS
 from walkerlab.studies.sweep import parse_sweep
-from walkerlab.tasks import cheetah
 from walkerlab.ui import cached
 from walkerlab.ui.layout import PAGES
 
@@ -47,10 +46,19 @@ def test_every_page_opens_on_the_examples_beside_a_run_that_never_started(title,
 def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset, algo):
     key = f"{task}-{algo}-preset".removeprefix("walker-")
     app = opened("Train", **{"task": task, "algo": algo, key: preset})
-    widgets = (app.number_input, app.selectbox, app.toggle, app.slider, app.segmented_control)
+    widgets = (
+        app.number_input,
+        app.selectbox,
+        app.toggle,
+        app.slider,
+        app.segmented_control,
+        app.text_input,
+    )
     labels = {widget.label for kind in widgets for widget in kind}
     offered = {name for name in ABOUT if ABOUT[name].label in labels}
-    assert offered == Settings(task=task, algo=algo, preset=preset).used().keys()
+    assert offered == Settings(task=task, algo=algo, preset=preset).used().keys() | {
+        "stop_at_score"
+    }
     assert offered & set(BUDGETS) and not app.error
     marks = " ".join(caption.value for caption in app.caption)
     assert "[changed]" not in marks and ("[ours]" in marks) == (preset == "paper")
@@ -108,14 +116,6 @@ def test_a_parent_brings_the_defaults_that_its_actor_needs():
     assert width.value == 256 and not app.error
     width.set_value(64).run()
     assert "at least 256" in app.error[0].value
-
-
-def test_without_mujoco_the_pages_say_how_to_install_it(monkeypatch):
-    monkeypatch.setattr(cheetah, "find_spec", lambda _: None)
-    gaits = {"kind": "The cheetah", "cheetah-view": "Gaits", "terrain": 77}
-    for app in (opened("Train", task="cheetah"), opened("Studies", **gaits)):
-        assert ".[cheetah]" in app.error[0].value.replace("\\", "")
-    assert opened("Studies", kind="The cheetah").table
 
 
 def test_the_builder_offers_noise_by_seeds_and_explains_a_bad_value():

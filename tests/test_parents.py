@@ -6,7 +6,7 @@ import pytest
 from helpers import own_runs, tiny
 
 import walkerlab
-from walkerlab.agents import agent
+from walkerlab.agents import wrappers
 from walkerlab.bundles import leaderboard
 from walkerlab.bundles.packing import pack_run
 from walkerlab.bundles.unpacking import import_bytes
@@ -30,7 +30,7 @@ def test_a_wider_child_starts_with_its_parents_actions_and_holds_them(algo, exam
 
 
 def test_every_unit_learns_once_the_critic_has_had_its_head_start(monkeypatch):
-    monkeypatch.setattr(agent, "CRITIC_HEAD_START", 5)
+    monkeypatch.setattr(wrappers, "CRITIC_HEAD_START", 5)
     child = walkerlab.train(tiny("td3", actor_width=96), parent="walker-ppo")
     first, last = (child.policy(actor).layers[-1][0] for actor in (0, "latest"))
     assert not first[64:].any() and last[64:].any() and (first[:64] != last[:64]).any()

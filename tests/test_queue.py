@@ -1,10 +1,12 @@
 import pytest
 from helpers import own_runs, tiny, wait_for
 
+import walkerlab
 from walkerlab import LabError, Settings, jobs
 from walkerlab.classroom import Door, Visitor, is_loopback, server_addresses
 from walkerlab.jobs import JobQueue
 from walkerlab.runs import writer
+from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.studies.shelf import scan_studies
 from walkerlab.studies.sweep import sweep
 
@@ -12,7 +14,8 @@ ANN, BEN = Visitor("Ann", "a", is_host=False), Visitor("Ben", "b", is_host=False
 
 
 @pytest.fixture
-def queue():
+def queue(monkeypatch):
+    monkeypatch.setattr(SCHEDULER, "cores", 1)
     made = JobQueue()
     yield made
     made.shut_down()
@@ -47,6 +50,17 @@ def test_the_host_pauses_the_queue_and_goes_first(queue, store):
     assert (store.find(hosts).status, store.find(anns).status) == ("finished", "queued")
     queue.pause(False)
     wait_for(lambda: store.find(anns).status == "finished")
+
+
+def test_runs_train_side_by_side_to_the_weights_that_they_reach_alone(queue, store, monkeypatch):
+    monkeypatch.setattr(SCHEDULER, "cores", 2)
+    batch = [tiny(seed=seed) for seed in (1, 2)]
+    runs = queue.train(store, batch)
+    assert not any(entry.waits for entry in queue.jobs())
+    wait_for(lambda: not queue.jobs())
+    assert [run.reopened().actor_digest("latest") for run in runs] == [
+        walkerlab.train(s).actor_digest("latest") for s in batch
+    ]
 
 
 def test_a_visitor_stops_and_resumes_only_their_own(queue, store):
@@ -107,14 +121,14 @@ def test_asking_twice_for_a_run_queues_it_once(queue, store):
 def test_a_study_that_is_cancelled_before_it_starts_leaves_no_trace(queue, store):
     queue.pause(True)
     queue.stop(queue.study(store, sweep("mine", {"steps": 1000}, {}, [1]), ANN).path, ANN)
-    assert all(shelved.is_shipped for shelved in scan_studies(store)[0])
+    assert all(stored.is_shipped for stored in scan_studies(store)[0])
 
 
 def test_the_host_goes_on_with_a_visitors_study_in_their_name(queue, store):
     study = sweep("anns", tiny(steps=5000).used() | {"seed": [1, 2, 3]}, {})
-    shelved = queue.study(store, study, ANN)
+    stored = queue.study(store, study, ANN)
     wait_for(lambda: any(run.counters.steps for run in own_runs(store)))
-    queue.stop(shelved.path, ANN)
+    queue.stop(stored.path, ANN)
     wait_for(lambda: not queue.jobs())
     queue.study(store, study, Visitor("Teacher", "t"))
     wait_for(lambda: not queue.jobs())

@@ -12,6 +12,7 @@ from helpers import tiny
 import walkerlab
 from walkerlab import LabError
 from walkerlab.evaluation.scoring import kept_score
+from walkerlab.policy import Policy
 from walkerlab.runs.files import write_atomically
 from walkerlab.runs.run import Run
 
@@ -123,3 +124,21 @@ def test_a_save_outlasts_a_reader_that_holds_the_file(tmp_path, monkeypatch):
 def test_each_champion_was_trained_with_todays_best_preset(task, store):
     run = store.find(f"{task}-champion")
     assert run.settings == walkerlab.Settings(task=task, preset="best") and not run.is_extended
+
+
+def test_a_policy_may_be_any_stack_of_dense_layers():
+    random = np.random.default_rng(0)
+    layers = [
+        (random.normal(size=shape).astype("f"), np.ones(shape[1], "f"))
+        for shape in ((24, 9), (9, 5), (5, 4))
+    ]
+    policy = Policy(
+        np.zeros(24, "f"), np.ones(24, "f"), layers, 1, hidden="tanh", output="clip", input_limit=10
+    )
+    seen = random.normal(0, 8, (6, 24))
+    hidden = np.tanh(np.tanh(seen.clip(-10, 10) @ layers[0][0] + 1) @ layers[1][0] + 1)
+    np.testing.assert_allclose(
+        Policy.from_bytes(policy.to_bytes())(seen),
+        (hidden @ layers[2][0] + 1).clip(-1, 1),
+        atol=1e-4,
+    )

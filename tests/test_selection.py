@@ -1,3 +1,4 @@
+from concurrent.futures import Future
 from types import SimpleNamespace
 
 from walkerlab import Settings
@@ -12,11 +13,18 @@ def select(actors, steps_apart=30_000):
     checkpoint = Checkpoint(plan=Plan.of(settings))
     run = SimpleNamespace(stored_actor=lambda digest: int(digest, 16))
     writer = SimpleNamespace(save_actor=lambda index: f"{index:x}", run=run)
-    selector = Selector(settings, checkpoint, writer, lambda: None)
-    selector._play = lambda index, first, last: actors[index][first:last]
+
+    def submit(_play, index, first, last):
+        future = Future()
+        future.set_result((actors[index][first:last], 800 * (last - first)))
+        return future
+
+    selector = Selector(settings, checkpoint, writer, submit)
     for index in range(len(actors)):
         checkpoint.counters.steps += steps_apart
         selector.evaluate(index, is_last=index == len(actors) - 1)
+    while selector.pending:
+        selector.advance()
     return checkpoint
 
 

@@ -7,7 +7,8 @@ from hypothesis import given, settings, strategies
 from walkerlab import Settings
 from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
-from walkerlab.settings import ABOUT
+from walkerlab.settings import ABOUT, Algorithm, Goal, World
+from walkerlab.settings.limit import Budget
 
 
 @pytest.mark.parametrize(("task", "preset", "algo"), EVERY_PRESET)
@@ -20,7 +21,7 @@ def test_a_preset_sets_only_what_its_algorithm_uses_and_survives_a_round_trip(ta
 def test_the_paper_preset_is_the_papers():
     for algo in ("ppo", "ddpg"):
         s = Settings(preset="paper", algo=algo)
-        assert (s.actor_layers, s.actor_width, s.budget) == (4, 1024, ("episodes", 5000))
+        assert (s.actor_layers, s.actor_width, s.limit) == (4, 1024, ("episodes", 5000))
         assert (s.noise_schedule, s.action_repeat, s.fall_penalty) == ("fixed", 1, 100)
     assert (s.episode_cap, s.envs, s.training_steps, s.rollout_steps) == (500, 1, 1, 1)
     assert (s.discount, s.tau) == (0.99, 0.005)
@@ -33,9 +34,9 @@ def test_ddpg_is_td3_with_three_changes_off():
 
 
 def test_a_given_budget_replaces_the_presets():
-    assert Settings(episodes=7).budget == ("episodes", 7)
+    assert Settings(episodes=7).limit == ("episodes", 7)
     assert Settings(preset="paper", steps=9).episodes is None
-    assert Settings().changed(minutes=2).budget == ("minutes", 2)
+    assert Settings().changed(minutes=2).limit == ("minutes", 2)
 
 
 def test_stored_settings_do_not_follow_todays_presets():
@@ -130,3 +131,14 @@ def test_a_name_like_none_of_ours_gets_no_hint_and_1e6_is_a_whole_number():
     with pytest.raises(SettingsError, match=r"'colour'\.$"):
         Settings(colour=1)
     assert Settings(steps="1e6").steps == 1_000_000
+
+
+def test_each_setting_is_in_one_part():
+    chosen = Settings(gravity=3, noise_std=0.2, fall_penalty=9)
+    assert (chosen.world.gravity, chosen.algorithm.noise_std, chosen.goal.fall_penalty) == (
+        3,
+        0.2,
+        9,
+    )
+    parts = [*World.model_fields, *Goal.model_fields, *Algorithm.model_fields, *Budget.model_fields]
+    assert sorted(parts) == sorted(ABOUT.keys() - {"preset"})

@@ -236,9 +236,9 @@ def test_a_format_1_study_opens_whole_from_its_folder_and_from_its_bundle(store,
     import_bytes((FIXTURES / "format-1-study.zip").read_bytes(), "old.zip", teacher)
     means = []
     for place in (store, teacher):
-        shelved = find_study(place, "old")
+        stored = find_study(place, "old")
         means.append(
-            [r.means[0] for r in results(shelved.study, shelved.runs(place.runs())).values()]
+            [r.means[0] for r in results(stored.study, stored.runs(place.runs())).values()]
         )
     assert len(means[0]) == 2 and means[0] == pytest.approx(means[1], abs=5)
 

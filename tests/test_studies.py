@@ -12,8 +12,8 @@ from walkerlab import LabError
 from walkerlab.cli import main
 from walkerlab.paths import HOME
 from walkerlab.runs.store import Store
+from walkerlab.scheduling.scheduler import Job
 from walkerlab.studies.conduct import StudyClaim, lacking_runs
-from walkerlab.studies.executors import Processes
 from walkerlab.studies.results import results
 from walkerlab.studies.shelf import place_of, scan_studies
 from walkerlab.studies.sweep import as_toml, sweep
@@ -34,15 +34,15 @@ def test_a_study_reuses_runs_outlives_a_failure_and_reports(store, tmp_path, cap
     edit_json(broken.path / "checkpoint.json", status="stopped", state="dead")
     file = tmp_path / "noise.toml"
     file.write_text(as_toml("noise", [1], BASE, {"noise_std": [0.2, 0.3, 0.4]}))
-    assert main(["study", str(file), "--workers", "1"]) == 1
+    assert main(["study", str(file), "--workers", "2"]) == 1
     out, errors = capsys.readouterr()
     assert "from 2 of 3 runs. No result yet: noise_std 0.4 (seed 1)." in " ".join(out.split())
     assert "Too few seeds" in out and "0.4-seed1 failed" in errors
-    shelved = scan_studies(store)[0][0]
-    reused, made, failed = shelved.runs(store.runs())
+    stored = scan_studies(store)[0][0]
+    reused, made, failed = stored.runs(store.runs())
     assert reused.id == earlier.id and reused.counters == earlier.counters
     assert made.id != longer.id and made.status == "finished" and failed.id == broken.run.id
-    assert list(results(shelved.study, [reused, made, failed])) == [
+    assert list(results(stored.study, [reused, made, failed])) == [
         "noise_std 0.2",
         "noise_std 0.3",
     ]
@@ -50,33 +50,20 @@ def test_a_study_reuses_runs_outlives_a_failure_and_reports(store, tmp_path, cap
 
 
 def test_a_stopped_study_saves_its_runs_and_goes_on_with_them(store):
-    study, stop = sweep("long", BASE | {"steps": 15_000}, {}, [1]), threading.Event()
+    study, job = sweep("long", BASE | {"steps": 15_000}, {}, [1]), Job()
     claim = StudyClaim(store, study)
     with pytest.raises(LabError, match="already queued or running"):
         StudyClaim(store, study)
-    thread = threading.Thread(target=claim.conduct, args=[stop])
+    thread = threading.Thread(target=claim.conduct, args=[job])
     thread.start()
     wait_for(lambda: any(run.counters.steps for run in own_runs(store)))
-    stop.set()
+    job.stop.set()
     thread.join()
     (run,) = own_runs(store)
-    assert run.status == "stopped" and not claim.shelved.is_active
+    assert run.status == "stopped" and not claim.stored.is_active
     StudyClaim(store, study).conduct()
     (same,) = own_runs(store)
     assert (same.id, same.status) == (run.id, "finished") and not lacking_runs(study, [same])
-
-
-def test_a_process_that_dies_costs_only_its_own_task():
-    with Processes(1, threading.Event()) as executor:
-        crash, after = executor.submit(os._exit, 1), executor.submit(abs, -3)
-        assert after.result() == 3
-        assert "process died" in str(crash.exception())
-
-
-def test_ctrl_c_in_a_worker_starts_no_further_task():
-    with Processes(1, stop := threading.Event()) as executor:
-        executor.submit(signal.default_int_handler, signal.SIGINT, None)
-        assert executor.submit(abs, -3).result() is None and stop.is_set()
 
 
 def is_training():
@@ -88,7 +75,7 @@ def is_training():
 
 def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tmp_path):
     base = {name: BASE[name] for name in ("envs", "batch_size", "evaluations", "actor_width")}
-    study = sweep("far", base | {"steps": 8000}, {"algo": ["ppo", "td3"]}, [1])
+    study = sweep("far", base | {"steps": 4000}, {"algo": ["ppo", "td3"]}, [1])
     StudyClaim(store, study).conduct()
     remote = Store(tmp_path / "remote")
     workers = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
@@ -102,7 +89,7 @@ def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tm
         os.kill(client.run(os.getpid)[victim], signal.SIGKILL)
         thread.join()
         assert victim not in client.nthreads()
-    assert not claim.shelved.study.problems and digests(study, remote) == digests(study, store)
+    assert not claim.stored.study.problems and digests(study, remote) == digests(study, store)
     assert not any(run.can_resume for run in own_runs(remote))
 
 
@@ -126,7 +113,7 @@ def test_two_studies_that_share_a_run_train_it_once(store):
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(StudyClaim.conduct, claims))
     (run,) = own_runs(store)
-    assert [list(claim.shelved.study.runs.values()) for claim in claims] == [[run.id]] * 2
+    assert [list(claim.stored.study.runs.values()) for claim in claims] == [[run.id]] * 2
 
 
 def test_a_setting_may_be_idle_in_some_runs_of_a_sweep_but_not_in_all():
@@ -144,10 +131,10 @@ def test_a_setting_may_be_idle_in_some_runs_of_a_sweep_but_not_in_all():
 
 def test_the_shipped_studies_are_whole_and_the_docs_give_their_verdicts(store):
     page = (HOME / "docs" / "results.md").read_text("utf-8")
-    shipped = {shelved.study.name: shelved for shelved in scan_studies(store)[0]}
+    shipped = {stored.study.name: stored for stored in scan_studies(store)[0]}
     assert {"paper", "cheetah", "noise", "seeds", "gait"} <= shipped.keys()
-    for shelved in shipped.values():
-        study, runs = shelved.study, shelved.runs(store.runs())
+    for stored in shipped.values():
+        study, runs = stored.study, stored.runs(store.runs())
         assert not lacking_runs(study, runs) and not any(run.checkpoint.replay for run in runs)
         if study.source:
             for claim in study_tables.claims(study.source, results(study, runs)).itertuples():

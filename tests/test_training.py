@@ -1,27 +1,28 @@
+import itertools
 import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
-import psutil
 import pytest
 from helpers import own_runs, tiny, wait_for
 
 import walkerlab
 from walkerlab import LabError
-from walkerlab.agents import AGENTS, PPO, off_policy
+from walkerlab.agents import critics
+from walkerlab.agents.ppo import PPO
 from walkerlab.runs import writer as writer_module
 from walkerlab.runs.plan import RESTART_RATE_SHARE, Counters, Plan
 from walkerlab.runs.run import Run
-from walkerlab.tasks.pool import Pool
-from walkerlab.training import loop
-from walkerlab.training.start import carry_out, claim_again
+from walkerlab.scheduling import machine
+from walkerlab.simulation.walkers import Walkers
+from walkerlab.training import helpers, loop
+from walkerlab.training.start import claim_again, train_claimed
 
 
-@pytest.mark.parametrize("algo", AGENTS)
+@pytest.mark.parametrize("algo", ["ppo", "ddpg", "td3", "sac"])
 def test_a_seed_fixes_the_weights_alone_or_beside_another_run(algo):
     alone = walkerlab.train(tiny(algo, seed=1))
     with ThreadPoolExecutor(2) as threads:
@@ -64,17 +65,24 @@ def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
     monkeypatch.setattr(loop, "SAVE_SECONDS", 0.1)
     stop = threading.Event()
     writer = store.create(tiny("td3", steps=6000, replay_size=1024, action_repeat=2, mirror=True))
-    first = loop.Trainer(writer, stop, lambda now: now.counters.steps > 4000 and stop.set(), 2)
+    first = loop.Trainer(
+        writer,
+        stop,
+        lambda now: now.counters.steps > 4000 and stop.set(),
+        helpers.Helpers(writer.run.settings, 1, 1, 0),
+    )
     first.train()
     writer.close()
     stopped = Run.open(writer.path)
-    assert stopped.status == "stopped" and first.agent.replay.added > 2048
+    assert stopped.status == "stopped" and first.learner.replay.added > 2048
 
     writer = claim_again(stopped)
-    second = loop.Trainer(writer, threading.Event(), None, 2)
-    np.testing.assert_equal(second.agent.save(), first.agent.save())
-    np.testing.assert_equal(second.agent.replay.rows, first.agent.replay.rows)
-    finished = carry_out(writer)
+    second = loop.Trainer(
+        writer, threading.Event(), None, helpers.Helpers(stopped.settings, 2, 1, 0)
+    )
+    np.testing.assert_equal(second.learner.save(), first.learner.save())
+    np.testing.assert_equal(second.learner.replay.rows, first.learner.replay.rows)
+    finished = train_claimed(writer)
     assert finished.status == "finished" and 6000 <= finished.counters.steps < 6020
     assert finished.log()["episodes"].tolist() == list(range(1, finished.counters.episodes + 1))
     on_disk = {f"{f.parent.name}/{f.name}" for f in finished.path.glob("[rs]*/*")}
@@ -91,29 +99,28 @@ def test_a_finished_run_resumes_only_for_a_stated_amount():
 def test_stop_is_heeded_between_gradient_steps(store, monkeypatch):
     stop, updates = threading.Event(), []
 
-    class Endless(PPO):
-        def learn(self):
-            while True:
-                updates.append(stop.set())
-                yield {}
+    def endless(_):
+        while True:
+            updates.append(stop.set())
+            yield {}
 
-    monkeypatch.setitem(AGENTS, "ppo", Endless)
-    assert carry_out(store.create(tiny()), stop).status == "stopped"
+    monkeypatch.setattr(PPO, "learn", endless)
+    assert train_claimed(store.create(tiny()), stop).status == "stopped"
     assert len(updates) == 1
 
 
 def test_divergence_ends_plainly_and_keeps_the_last_good_checkpoint(monkeypatch):
-    class Doomed(PPO):
-        def finish_phase(self, observations):
-            super().finish_phase(observations)
-            if self.phases == 4:
-                self.critic.parameters[0].data.fill_(np.inf)
+    update, calls = PPO.update, itertools.count()
 
-    monkeypatch.setitem(AGENTS, "ppo", Doomed)
+    def doomed(agent, batch):
+        if next(calls) == 32:
+            agent.critic.parameters[0].data.fill_(np.inf)
+        return update(agent, batch)
+
+    monkeypatch.setattr(PPO, "update", doomed)
     run = walkerlab.train(tiny(steps=3000, evaluations=6, action_repeat=2))
     assert run.status == "diverged" and "last good checkpoint" in run.checkpoint.message
     assert 0 < run.counters.steps < 3000
-    monkeypatch.setitem(AGENTS, "ppo", PPO)
     assert walkerlab.resume(run).status == "finished"
 
 
@@ -156,15 +163,14 @@ def test_a_signalled_run_resumes(store, name, status):
 def test_a_long_update_does_not_hold_back_the_next_save(monkeypatch, store):
     saved = []
 
-    class Slow(PPO):
-        def learn(self):
-            for _ in range(2):
-                yield {}
-                saved.append(own_runs(store)[0].checkpoint.state)
+    def slow(_):
+        for _ in range(2):
+            yield {}
+            saved.append(own_runs(store)[0].checkpoint.state)
 
-    monkeypatch.setitem(AGENTS, "ppo", Slow)
+    monkeypatch.setattr(PPO, "learn", slow)
     monkeypatch.setattr(loop, "SAVE_SECONDS", -1)
-    walkerlab.train(tiny(steps=1))
+    train_claimed(store.create(tiny(steps=1)))
     assert len(set(saved)) == 2
 
 
@@ -176,10 +182,13 @@ def test_a_long_update_does_not_hold_back_the_next_save(monkeypatch, store):
         ({"envs": 1024, "rollout_steps": 1024}, "rollout_steps"),
     ],
 )
-def test_what_cannot_fit_in_memory_is_refused_before_it_starts(settings, cause, monkeypatch, store):
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=1.5 * 2**30))
+def test_what_cannot_fit_in_memory_is_refused_before_it_starts(
+    settings, cause, monkeypatch, store, tmp_path
+):
+    monkeypatch.setattr(machine, "CGROUPS", tmp_path)
+    (tmp_path / "memory.max").write_text(f"{3 * 2**29}\n")  # a container with 1.5 GB
     with pytest.raises(LabError, match=f"GB of memory.*{cause}"):
-        walkerlab.train(walkerlab.Settings(**settings))
+        walkerlab.train(walkerlab.Settings(steps=10**7, **settings))
     assert not own_runs(store)
 
 
@@ -230,18 +239,39 @@ def test_a_roll_out_one_past_a_whole_batch_trains_finitely(envs, rollout_steps, 
 
 @pytest.mark.parametrize("algo", ["ppo", "td3", "sac"])
 def test_no_action_beyond_its_bounds_reaches_a_motor_or_a_critic(algo, monkeypatch):
-    largest, hold, q = [], Pool.hold, off_policy.q_values
+    largest, hold, q = [], Walkers.hold, critics.q_values
 
-    def holding(self, action, robots):
+    def holding(self, robots, action, steps):
         largest.append(np.abs(action).max())
-        return hold(self, action, robots)
+        return hold(self, robots, action, steps)
 
     def valuing(critic, observation, action):
         largest.append(action.abs().max().item())
         return q(critic, observation, action)
 
-    monkeypatch.setattr(Pool, "hold", holding)
-    monkeypatch.setattr(off_policy, "q_values", valuing)
+    monkeypatch.setattr(Walkers, "hold", holding)
+    monkeypatch.setattr(critics, "q_values", valuing)
     loud = {"ppo": {"noise_std": 2}, "td3": {"noise_std": 2, "target_noise": 1}, "sac": {}}
     walkerlab.train(tiny(algo, steps=400, **loud[algo]))
     assert 0.9 < max(largest) <= 1
+
+
+@pytest.mark.parametrize("algo", ["ppo", "td3"])
+def test_a_second_core_changes_neither_the_weights_nor_the_best(algo, store, monkeypatch):
+    monkeypatch.setattr(helpers, "STEPS_WORTH_A_PROCESS", 0)
+    one, two = (train_claimed(store.create(tiny(algo, evaluations=3)), cores=n) for n in (1, 2))
+    assert one.checkpoint.latest_actor == two.checkpoint.latest_actor
+    assert [e.returns for e in one.checkpoint.evaluations] == [
+        e.returns for e in two.checkpoint.evaluations
+    ]
+
+
+def test_stop_at_score_ends_a_run_early_and_it_can_still_go_on():
+    run = walkerlab.train(tiny(steps=10**6, stop_at_score=-500))
+    assert run.status == "finished" and run.counters.steps < 1000 and not run.is_extended
+    assert walkerlab.resume(run, steps=500).counters.steps >= 500
+
+
+def test_an_agents_own_metric_gets_a_column_of_the_log():
+    run = walkerlab.resume(walkerlab.train(tiny("sac", steps=500)), steps=200)
+    assert run.log("progress")["temperature"].iloc[-1] == pytest.approx(0.03, rel=0.5)

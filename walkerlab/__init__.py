@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from walkerlab.episode import Episode as Episode
     from walkerlab.errors import LabError as LabError
     from walkerlab.evaluation.disturbance import Disturbance as Disturbance
-    from walkerlab.evaluation.rollout import record as record
+    from walkerlab.evaluation.playing import record as record
     from walkerlab.evaluation.scoring import evaluate as evaluate
     from walkerlab.gait.measures import measure_gait as measure_gait
     from walkerlab.runs.store import load_policy as load_policy
     from walkerlab.settings import Settings as Settings
+    from walkerlab.tasks import make_env as make_env
     from walkerlab.training.start import resume as resume
     from walkerlab.training.start import train as train
 
@@ -23,8 +24,9 @@ _HOMES = {
     "Settings": "settings",
     "evaluate": "evaluation.scoring",
     "load_policy": "runs.store",
+    "make_env": "tasks",
     "measure_gait": "gait.measures",
-    "record": "evaluation.rollout",
+    "record": "evaluation.playing",
     "resume": "training.start",
     "train": "training.start",
 }

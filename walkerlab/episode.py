@@ -1,5 +1,6 @@
 """The record of one test episode. Every plot, measure and animation is a view of it."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
 from walkerlab.errors import LabError
+from walkerlab.settings import World
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +71,7 @@ class Obstacle(Record):
 class Setup(Record):
     """All that stays the same throughout an episode."""
 
-    task: Identifier
+    world: World
     seed: int
     dt: float = Field(ge=0.001, le=1)
     gravity: PositiveFloat
@@ -80,9 +82,18 @@ class Setup(Record):
     altered: str | None = None  # what was done to the robot; None under standard conditions
     has_sparse_contacts: bool = False  # they were sampled less often than the simulator steps
 
+    @property
+    def task(self) -> str:
+        return self.world.task
+
+    @property
+    def differences(self) -> str:
+        """All that sets it apart from an episode of the standard task, in words."""
+        return "; ".join(filter(None, [self.world.alterations, self.altered]))
+
 
 class _Header(Record):
-    format: Literal[1, 2]
+    format: Literal[2]
     setup: Setup
     outcome: Outcome
 
@@ -191,12 +202,19 @@ class Episode:
             raise LabError(f"An episode file may be at most {MAX_FILE_MB} MB.")
         try:
             arrays = safetensors.numpy.load(data)
-            header = _Header.model_validate_json(arrays.pop("header").tobytes())
-            if header.format == 1:
-                header, arrays = _from_format_1(header, arrays)
+            values = json.loads(arrays.pop("header").tobytes())
+            if values["format"] == 1:
+                _from_format_1(values, arrays)
+            header = _Header.model_validate(values)
             _check(arrays, header.setup)
             return cls(header.setup, header.outcome, **arrays)
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        except (
+            safetensors.SafetensorError,
+            KeyError,
+            TypeError,
+            ValueError,
+            RecursionError,
+        ) as error:
             raise LabError(
                 f"This is not a walkerlab episode of format 1 or {FORMAT}, or it is damaged. "
                 "Make one with walkerlab.record(policy).save(path)."
@@ -207,13 +225,13 @@ class Episode:
         return cls.from_bytes(Path(path).read_bytes())
 
 
-def _from_format_1(header: _Header, arrays: dict[str, Array]) -> tuple[_Header, dict[str, Array]]:
+def _from_format_1(header: dict[str, Any], arrays: dict[str, Array]) -> None:
     """It sampled contacts once a step, and called the end of the cheetah's time a time-out."""
+    header["format"], setup = 2, header["setup"]
+    setup["world"] = {"task": setup["task"]}
     arrays["contact_shares"] = arrays.pop("contacts").astype(float)
-    if header.setup.task == "cheetah":
-        setup = header.setup.model_copy(update={"has_sparse_contacts": True})
-        header = _Header(format=2, setup=setup, outcome="ran its time")
-    return header, arrays
+    if setup["task"] == "cheetah":
+        header["outcome"], setup["has_sparse_contacts"] = "ran its time", True
 
 
 def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:

@@ -32,3 +32,7 @@ def explained(error: BaseException) -> str:
 
 class Diverged(LabError):
     """The networks' numbers stopped being finite."""
+
+
+class WorkerDied(LabError):
+    """Something outside the lab killed one of its processes."""

@@ -1,8 +1,10 @@
-"""The queue of runs and studies that train, one after another, in a background thread."""
+"""The runs and studies that the app was asked for, and whose they are."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,37 +22,45 @@ from walkerlab.errors import LabError, explained
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.runs.writer import RunWriter
+from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.settings import Settings
-from walkerlab.studies.conduct import StudyClaim, seconds_needed
-from walkerlab.studies.shelf import Shelved, place_of
+from walkerlab.studies.conduct import Futures, StudyClaim, seconds_needed
+from walkerlab.studies.shelf import StoredStudy, place_of
 from walkerlab.studies.study import Study
 from walkerlab.training.duration import expected_seconds, in_words, seconds_to_resume
-from walkerlab.training.memory import GB, refuse_beyond
-from walkerlab.training.start import carry_out, claim_again, claim_new
+from walkerlab.training.memory import GB, needs, refuse_beyond
+from walkerlab.training.start import claim_again, claim_new, train_for_another
 
-STOP_SECONDS = 2
+STOP_SECONDS, LOOK_SECONDS = 2, 0.25
 
 
 @dataclass(eq=False)
-class Job:
+class Entry:
     path: Path  # of the run or the study
     visitor: Visitor
     seconds: float  # as estimated
-    work: Callable[[threading.Event], object]
-    cancel: Callable[[], None]
     study: Study | None = None
     run: Run | None = None
-    goes_first: bool = False  # even while the queue is paused
-    thread: threading.Thread | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
+    job: Job = field(init=False)
+    has_ended: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self.job = Job(owner=self.visitor.key)
+
+    @property
+    def waits(self) -> bool:
+        return self.job.started is None
 
 
 class JobQueue:
     def __init__(self) -> None:
-        self.is_paused = False
         self.failures: dict[Path, str] = {}  # kept here, as a full disk cannot keep them
-        self._jobs: list[Job] = []
+        self._entries: list[Entry] = []
         self._lock = threading.RLock()
+
+    @property
+    def is_paused(self) -> bool:
+        return SCHEDULER.is_paused
 
     def train(
         self,
@@ -81,54 +91,47 @@ class JobQueue:
             self._check_share(visitor, [run.settings], [seconds])
             return self._add_run(claim_again(run, **budget), visitor, seconds)
 
-    def study(self, store: Store, study: Study, visitor: Visitor = HOST) -> Shelved:
+    def study(self, store: Store, study: Study, visitor: Visitor = HOST) -> StoredStudy:
         seconds = seconds_needed(study, place_of(store, study).runs(store.runs()))
         with self._lock:
             self._check_share(visitor, [group.resolved() for group in study.groups], [seconds])
             claim = StudyClaim(store, study, visitor.is_host, **visitor.labels)
-            self._add(Job(claim.shelved.path, visitor, seconds, claim.conduct, claim.cancel, study))
-        return claim.shelved
+            entry = Entry(claim.stored.path, visitor, seconds, study=study)
+            self._add(entry, partial(_follow_study, claim, entry.job, claim.begin(entry.job)))
+        return claim.stored
 
-    def jobs(self) -> list[Job]:
-        """The job in training, then those that wait, in order."""
+    def jobs(self) -> list[Entry]:
+        """Those in training, then those that wait, in the order of their turns."""
+        turns = {job: place for place, job in enumerate(SCHEDULER.waiting_jobs())}
         with self._lock:
-            return list(self._jobs)
+            return sorted(self._entries, key=lambda e: turns.get(e.job, -1) if e.waits else -1)
 
-    def job(self, path: Path) -> Job | None:
-        return next((job for job in self.jobs() if job.path == path), None)
+    def job(self, path: Path) -> Entry | None:
+        return next((entry for entry in self.jobs() if entry.path == path), None)
 
     def stop(self, path: Path, visitor: Visitor = HOST) -> None:
         """Stop a job in training, or cancel one that waits. Either can be resumed."""
-        with self._lock:
-            job = self.job(path)
-            if job is None or not visitor.may_change(job.visitor.key):
-                return
-            job.stop.set()
-            if job.thread is None:
-                self._jobs.remove(job)
-                job.cancel()
-                return
-        job.thread.join(STOP_SECONDS)  # so that the page shows it stopped
+        if (entry := self.job(path)) and visitor.may_change(entry.visitor.key):
+            SCHEDULER.stop(entry.job)
+            entry.has_ended.wait(STOP_SECONDS)  # so that the page shows it stopped
 
     def pause(self, paused: bool) -> None:
-        """The job in training goes on to its end."""
-        with self._lock:
-            self.is_paused = paused
-            self._advance()
+        """Runs in training go on to their ends."""
+        SCHEDULER.pause(paused)
 
     def put_first(self, path: Path) -> None:
-        with self._lock:
-            if job := self.job(path):
-                job.goes_first = True
-                self._jobs.sort(key=lambda other: (other.thread is None, other is not job))
-                self._advance()
+        if entry := self.job(path):
+            SCHEDULER.put_first(entry.job)
 
     def shut_down(self) -> None:
-        for job in reversed(self.jobs()):
-            self.stop(job.path)
+        entries = self.jobs()
+        for entry in reversed(entries):
+            SCHEDULER.stop(entry.job)
+        for entry in entries:
+            entry.has_ended.wait()
 
     def _queued(self, settings: Settings, visitor: Visitor, parent: Run | None) -> Run | None:
-        for run in (job.run for job in self._jobs if job.run and job.visitor == visitor):
+        for run in (e.run for e in self._entries if e.run and e.visitor == visitor):
             its_parent = run.identity.parent and run.identity.parent.id
             if (run.settings, its_parent) == (settings, parent and parent.id):
                 return run
@@ -146,7 +149,7 @@ class JobQueue:
                 f"This would take about {in_words(max(seconds))}, and a visitor's job may take "
                 f"{MAX_JOB_MINUTES} min. Give it a smaller budget, or ask the host."
             )
-        queued = seconds + [job.seconds for job in self._jobs if job.visitor.key == visitor.key]
+        queued = seconds + [e.seconds for e in self._entries if e.visitor.key == visitor.key]
         if len(queued) > MAX_JOBS or sum(queued) > 60 * MAX_QUEUED_MINUTES:
             raise LabError(
                 f"A visitor may have {MAX_JOBS} jobs in the queue, of "
@@ -154,41 +157,56 @@ class JobQueue:
             )
 
     def _add_run(self, writer: RunWriter, visitor: Visitor, seconds: float) -> Run:
-        run, work = writer.run.reopened(), partial(carry_out, writer)
-        self._add(Job(writer.path, visitor, seconds, work, partial(_cancel_run, writer), run=run))
+        entry = Entry(writer.path, visitor, seconds, run=(run := writer.run.reopened()))
+        future = SCHEDULER.train(
+            entry.job,
+            train_for_another,
+            writer.path,
+            writer.plan,
+            may_run_here=True,
+            **needs(run.settings),
+        )
+        self._add(entry, partial(_follow_run, writer, future))
         return run
 
-    def _add(self, job: Job) -> None:
-        self.failures.pop(job.path, None)
-        self._jobs.append(job)
-        self._advance()
+    def _add(self, entry: Entry, follow: Callable[[], None]) -> None:
+        self.failures.pop(entry.path, None)
+        self._entries.append(entry)
+        threading.Thread(target=self._follow, args=[entry, follow], daemon=True).start()
+        if not entry.visitor.is_host:
+            threading.Thread(target=_hold_to_time, args=[entry], daemon=True).start()
 
-    def _advance(self) -> None:
-        job = self._jobs[0] if self._jobs else None
-        if job and job.thread is None and (job.goes_first or not self.is_paused):
-            job.thread = threading.Thread(
-                target=self._work, args=[job], name="trainer", daemon=False
-            )
-            job.thread.start()
-
-    def _work(self, job: Job) -> None:
-        # An estimate can be wrong, so the clock holds a visitor's job to its limit too.
-        deadline = threading.Timer(60 * MAX_JOB_MINUTES, job.stop.set)
-        if not job.visitor.is_host:
-            deadline.start()
+    def _follow(self, entry: Entry, follow: Callable[[], None]) -> None:
         try:
-            job.work(job.stop)
+            follow()
         except Exception as error:
-            self.failures[job.path] = f"Training failed. {explained(error)}"
+            self.failures[entry.path] = f"Training failed. {explained(error)}"
             if not isinstance(error, LabError | OSError):
-                logging.getLogger(__name__).exception("The job in %s failed.", job.path)
+                logging.getLogger(__name__).exception("The job in %s failed.", entry.path)
         finally:
-            deadline.cancel()
             with self._lock:
-                self._jobs.remove(job)
-                self._advance()
+                self._entries.remove(entry)
+            entry.has_ended.set()
 
 
-def _cancel_run(writer: RunWriter) -> None:
-    with closing(writer), suppress(OSError):  # on a full disk it reads as interrupted
-        writer.end("stopped")
+def _follow_run(writer: RunWriter, future: Future[None]) -> None:
+    with closing(writer):
+        try:
+            future.result()
+        except CancelledError:
+            with suppress(OSError):  # on a full disk it reads as interrupted
+                writer.end("stopped")
+
+
+def _follow_study(claim: StudyClaim, job: Job, futures: Futures) -> None:
+    with closing(claim):
+        claim.follow(job, futures)
+    if futures and job.started is None:
+        claim.cancel()
+
+
+def _hold_to_time(entry: Entry) -> None:
+    """An estimate can be wrong, so the clock holds a visitor's job to its limit too."""
+    while not entry.has_ended.wait(LOOK_SECONDS):
+        if entry.job.started and time.monotonic() - entry.job.started > 60 * MAX_JOB_MINUTES:
+            SCHEDULER.stop(entry.job)

@@ -3,33 +3,41 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import ArrayLike
 
 from walkerlab.episode import Array
+from walkerlab.settings import World
 
-INPUT_LIMIT = 5.0  # normalised observations are clipped to this many standard deviations
+INPUT_LIMIT = 5.0  # our normalised observations are clipped to this many standard deviations
+STANDARD_WALKER = World()
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Maps a raw observation, or a batch of them, to the noiseless action."""
+    """Any stack of dense layers. Maps a raw observation, or a batch, to the noiseless action."""
 
     input_mean: Array
     input_scale: Array
     layers: list[tuple[Array, Array]]  # weight [in, out] and bias
     action_repeat: int  # simulator steps for which an action should be held
-    task: str = "walker"  # that it was trained on; its run stores this, and its file does not
+    world: World = STANDARD_WALKER  # that it was trained in; its run stores this, and not its file
+    hidden: Literal["relu", "tanh"] = "relu"
+    output: Literal["tanh", "clip"] = "tanh"
+    input_limit: float = INPUT_LIMIT
 
     def __call__(self, observation: ArrayLike) -> Array:
         x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale
-        x = x.clip(-INPUT_LIMIT, INPUT_LIMIT)
+        x = x.clip(-self.input_limit, self.input_limit)
         for weight, bias in self.layers[:-1]:
-            x = np.maximum(x @ weight + bias, 0)
+            x = x @ weight + bias
+            x = np.maximum(x, 0) if self.hidden == "relu" else np.tanh(x)
         weight, bias = self.layers[-1]
-        return np.tanh(x @ weight + bias)
+        x = x @ weight + bias
+        return np.tanh(x) if self.output == "tanh" else x.clip(-1, 1)
 
     @cached_property
     def digest(self) -> str:
@@ -44,12 +52,26 @@ class Policy:
         }
         for index, (weight, bias) in enumerate(self.layers):
             arrays |= {f"weight.{index}": weight, f"bias.{index}": bias}
-        return safetensors.numpy.save(arrays)
+        # Only what differs from our own actors is written, so that their digests never change.
+        if self.hidden == "tanh":
+            arrays["tanh_hidden"] = np.array([True])
+        if self.output == "clip":
+            arrays["clipped_output"] = np.array([True])
+        if self.input_limit != INPUT_LIMIT:
+            arrays["input_limit"] = np.array([self.input_limit])
+        return safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in arrays.items()})
 
     @classmethod
-    def from_bytes(cls, data: bytes, task: str = "walker") -> "Policy":
+    def from_bytes(cls, data: bytes, world: World = STANDARD_WALKER) -> "Policy":
         arrays = safetensors.numpy.load(data)
         depth = sum(name.startswith("weight.") for name in arrays)
-        layers = [(arrays[f"weight.{index}"], arrays[f"bias.{index}"]) for index in range(depth)]
-        repeat = int(arrays["action_repeat"][0])
-        return cls(arrays["input_mean"], arrays["input_scale"], layers, repeat, task)
+        return cls(
+            arrays["input_mean"],
+            arrays["input_scale"],
+            [(arrays[f"weight.{index}"], arrays[f"bias.{index}"]) for index in range(depth)],
+            int(arrays["action_repeat"][0]),
+            world,
+            "tanh" if "tanh_hidden" in arrays else "relu",
+            "clip" if "clipped_output" in arrays else "tanh",
+            float(arrays.get("input_limit", [INPUT_LIMIT])[0]),
+        )

@@ -3,13 +3,13 @@
 import torch
 
 from walkerlab.errors import SettingsError
-from walkerlab.settings import Settings
+from walkerlab.settings import Algorithm
 
 # Below this many weights, sending each small batch to a GPU costs more than the arithmetic.
 GPU_WORTHY_WEIGHTS = 200_000
 
 
-def choose_device(settings: Settings) -> torch.device:
+def choose_device(settings: Algorithm) -> torch.device:
     weights = max(
         (settings.actor_layers - 1) * settings.actor_width**2,
         (settings.critic_layers - 1) * settings.critic_width**2,
@@ -26,7 +26,7 @@ def choose_device(settings: Settings) -> torch.device:
     return torch.device(usable[0] if settings.device == "auto" else settings.device)
 
 
-def choose_hidden_type(settings: Settings, device: torch.device) -> torch.dtype:
+def choose_hidden_type(settings: Algorithm, device: torch.device) -> torch.dtype:
     wanted = settings.mixed_precision and device.type == "cpu"
     return torch.bfloat16 if wanted and has_bfloat16() else torch.float32
 

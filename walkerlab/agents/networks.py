@@ -8,9 +8,9 @@ import copy
 from collections.abc import Callable
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from walkerlab.episode import Array
 from walkerlab.policy import INPUT_LIMIT
@@ -47,16 +47,17 @@ class Network:
     def __call__(self, x: Tensor) -> Tensor:
         """[batch, input] to [batch, output], or to [copy, batch, output] for several copies."""
         affine: Callable[..., Tensor] = torch.addmm
-        x = x.to(self.hidden_type)
         if self.copies > 1:
             affine, x = torch.baddbmm, x.expand(self.copies, -1, -1)
-        for weight, bias in self.layers[:-1]:
-            x = affine(bias.to(x.dtype), x, weight.to(x.dtype))
+        *hidden, (last_weight, last_bias) = self.layers
+        for weight, bias in hidden:
+            if self.hidden_type != torch.float32:
+                x, weight, bias = (tensor.to(self.hidden_type) for tensor in (x, weight, bias))
+            x = affine(bias, x, weight)
             if self.layer_norm:
-                x = functional.layer_norm(x, x.shape[-1:])
+                x = torch.layer_norm(x, weight.shape[-1:])
             x = x.relu_()
-        weight, bias = self.layers[-1]
-        return affine(bias, x.float(), weight)
+        return affine(last_bias, x.float(), last_weight)
 
     def frozen_copy(self) -> "Network":
         twin = copy.deepcopy(self)
@@ -85,7 +86,8 @@ class Normaliser:
     VARIANCE_FLOOR = 1e-3  # lidar rays that hardly vary must not be blown up into noise
     INHERITED_COUNT = 200_000
 
-    def __init__(self, size: int, device: torch.device) -> None:
+    def __init__(self, size: int, device: torch.device, adapts: bool = True) -> None:
+        self.adapts = adapts
         self.count = torch.zeros(1, dtype=torch.float64)
         self.sums, self.squares = (torch.zeros(size, dtype=torch.float64) for _ in range(2))
         self.mean, self.scale = torch.zeros(size, device=device), torch.ones(size, device=device)
@@ -104,12 +106,15 @@ class Normaliser:
         self.sums.copy_(self.INHERITED_COUNT * mean64)
         self.squares.copy_(self.INHERITED_COUNT * (variance + mean64.square()))
 
-    def update(self, observations: Tensor) -> None:
-        observations = observations.double()
-        self.count += len(observations)
-        self.sums += observations.sum(0)
-        self.squares += observations.square().sum(0)
-        mean = self.sums / self.count
-        variance = self.squares / self.count - mean.square()
-        self.mean.copy_(mean.float())
-        self.scale.copy_((variance + self.VARIANCE_FLOOR).rsqrt().float())
+    def update(self, observations: Array) -> None:
+        if not self.adapts:
+            return
+        count, sums, squares = self.count.numpy(), self.sums.numpy(), self.squares.numpy()
+        seen = observations.astype(float)
+        count += len(seen)
+        sums += seen.sum(0)
+        squares += np.square(seen).sum(0)
+        mean = sums / count
+        scale = (squares / count - mean**2 + self.VARIANCE_FLOOR) ** -0.5
+        self.mean.copy_(torch.from_numpy(mean.astype("f")))
+        self.scale.copy_(torch.from_numpy(scale.astype("f")))

@@ -23,8 +23,9 @@ class Noise:
         self.value = self.memory * self.value + kick
         return self.value
 
-    def restart(self, ended: Tensor) -> None:
-        self.value = torch.where(ended[:, None], self._fresh(), self.value)
+    def restart(self, robots: list[int]) -> None:
+        if robots:
+            self.value[robots] = self._fresh()[robots]
 
     def _fresh(self) -> Tensor:
         return torch.randn(self.value.shape, generator=self.generator)

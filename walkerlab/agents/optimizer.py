@@ -2,19 +2,22 @@
 
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
 
 class Optimizer:
-    """Calls torch's fused Adam directly: its Adam class spends a second importing a compiler."""
+    """Calls the kernel behind torch.optim.AdamW(fused=True).
+
+    For networks this small, that class spends longer on its checks than on the step, and a second
+    on importing a compiler. A test holds the two to the same result.
+    """
 
     def __init__(self, parameters: list[Tensor], rate: float, weight_decay: float = 0.0) -> None:
         self.parameters = parameters
         self.first_rate = self.rate = rate
-        self.weight_decay = weight_decay
+        self.weight_decay, self.easing = weight_decay, 1.0
         self.means = [torch.zeros_like(parameter) for parameter in parameters]
         self.squares = [torch.zeros_like(parameter) for parameter in parameters]
-        self.counts = [parameter.new_zeros(()) for parameter in parameters]
+        self.counts = [parameters[0].new_zeros(())] * len(parameters)  # one count, shared
         self.state = self.means + self.squares + self.counts
 
     @property
@@ -24,22 +27,21 @@ class Optimizer:
     def descend(self, loss: Tensor) -> float:
         """Take one step down the loss, changing only our own parameters. Returns the loss."""
         gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+        self.counts[0].add_(1)
         with torch.no_grad():
-            adam(
+            torch._fused_adamw_(
                 self.parameters,
                 gradients,
                 self.means,
                 self.squares,
                 [],
                 self.counts,
-                fused=True,
-                decoupled_weight_decay=True,
-                amsgrad=False,
+                lr=self.rate * self.easing,
                 beta1=0.9,
                 beta2=0.999,
-                lr=self.rate,
                 weight_decay=self.weight_decay,
                 eps=1e-8,
+                amsgrad=False,
                 maximize=False,
             )
         return loss.item()

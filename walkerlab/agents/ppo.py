@@ -12,7 +12,8 @@ repeat:
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,21 +21,22 @@ import torch
 from torch import Tensor
 from torch.nn.functional import mse_loss
 
-from walkerlab.agents.agent import Agent, Losses
+from walkerlab.agents.agent import Metrics, State
+from walkerlab.agents.kit import Kit
 from walkerlab.episode import Array
-from walkerlab.tasks.practice import Step
-
-# A robot starts with its legs together, and without noise a perfectly symmetric actor could never
-# part them. So a state is mirrored only if its image is this many standard deviations away.
-LEGS_APART = 3.0
+from walkerlab.policy import Policy
+from walkerlab.tasks.environments import Step
 
 
-class Batch(NamedTuple):
+class Experience(NamedTuple):
     observation: Tensor
     action: Tensor
     old_log_probability: Tensor
     advantage: Tensor
     value_target: Tensor
+
+
+Epochs = Callable[[list[Step], Experience], Iterator[Experience]]
 
 
 def gae(td_error: Tensor, ended: Tensor, decay: float) -> Tensor:
@@ -50,86 +52,58 @@ def clipped_objective(ratio: Tensor, advantage: Tensor, clip: float) -> Tensor:
     return torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
 
 
-class PPO(Agent):
-    def build(self) -> None:
-        self.actor = self.new_actor(self.action_size)
-        self.critic = self.new_critic(self.observation_size)
+class PPO:
+    def __init__(self, kit: Kit, vary: Epochs | None = None) -> None:
+        """`vary` may give each epoch a version of its own of the roll-out."""
+        self.kit, self.settings, self.vary = kit, kit.settings, vary
+        self.actor = kit.actor(kit.task.action_size)
+        self.critic = kit.critic(kit.task.observation_size)
         self.learns_noise = self.settings.noise_schedule == "learned"
-        self.log_std = torch.full(
-            (self.action_size,),
-            math.log(self.settings.noise_std),
-            device=self.device,
-            requires_grad=self.learns_noise,
+        self.log_std = kit.parameter("log_std", [math.log(kit.noise_std)] * kit.task.action_size)
+        self.log_std.requires_grad_(self.learns_noise)
+        learned = (
+            [*self.actor.parameters, self.log_std] if self.learns_noise else self.actor.parameters
         )
-        self.state["log_std"] = [self.log_std]
-        self.add_optimizers(self.actor.parameters + [self.log_std] * self.learns_noise)
+        self.actor_optimizer = kit.optimizer("actor", learned)
+        self.critic_optimizer = kit.optimizer("critic", self.critic.parameters)
         self.rollout: list[Step] = []
-
-    @property
-    def noise_std(self) -> float:
-        return self.log_std.detach().exp().mean().item()
 
     @torch.no_grad()
     def act(self, observation: Array) -> Array:
-        if not self.rollout and not self.learns_noise:  # one roll-out has one policy
-            self.log_std.fill_(math.log(self.scheduled_noise))
-        mean = self.actor(self.normalise(self.tensor(observation))).tanh()
-        return (mean + self.log_std.exp() * self.gaussian(mean)).cpu().numpy()
+        if self.learns_noise:
+            self.kit.noise_std = self.log_std.exp().mean().item()
+        elif not self.rollout:  # one roll-out has one policy
+            self.log_std.fill_(math.log(self.kit.noise_std))
+        mean = self.actor(self.kit.normalise(self.kit.tensor(observation))).tanh()
+        return (mean + self.log_std.exp() * self.kit.gaussian(mean)).cpu().numpy()
 
     def observe(self, step: Step) -> None:
         self.rollout.append(step)
 
-    def learn(self) -> Iterator[Losses]:
+    def learn(self) -> Iterator[Metrics]:
         if len(self.rollout) < self.settings.rollout_steps:
             return
         experience = self.experience()
-        mirrored = self.mirrored(experience) if self.settings.mirror else None
-        size = len(experience.action)
-        for _ in range(self.settings.epochs):
-            order = torch.randperm(size, generator=self.generator).to(self.device)
-            data = self.half_and_half(experience, mirrored) if mirrored else experience
-            # Even shares, so that no minibatch is a tiny remainder.
-            for rows in order.tensor_split(size // self.settings.batch_size):
-                yield self.update(Batch(*(column.index_select(0, rows) for column in data)))
-        self.finish_phase(np.vstack([step.observation for step in self.rollout]))
+        epochs = self.vary(self.rollout, experience) if self.vary else repeat(experience)
+        for data in islice(epochs, self.settings.epochs):
+            for batch in self.minibatches(data):
+                yield self.update(batch)
+        self.kit.normalise.update(np.vstack([step.observation for step in self.rollout]))
         self.rollout = []
 
-    def update(self, batch: Batch) -> Losses:
-        return {
-            "actor_loss": self.actor_optimizer.descend(self.actor_loss(batch)),
-            "critic_loss": self.critic_optimizer.descend(self.critic_loss(batch)),
-        }
-
-    def actor_loss(self, batch: Batch) -> Tensor:
-        return -clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
-
-    def critic_loss(self, batch: Batch) -> Tensor:
-        return mse_loss(self.critic(batch.observation).squeeze(1), batch.value_target)
-
-    def ratio(self, batch: Batch) -> Tensor:
-        log_probability = self.log_probability(batch.observation, batch.action)
-        return (log_probability - batch.old_log_probability).exp()
-
-    def log_probability(self, observation: Tensor, action: Tensor) -> Tensor:
-        """log π(a|s) of the unclipped action, less a constant that cancels in the ratio."""
-        z = (action - self.actor(observation).tanh()) / self.log_std.exp()
-        return -0.5 * z.square().sum(1) - self.log_std.sum()
-
     @torch.no_grad()
-    def experience(self) -> Batch:
+    def experience(self) -> Experience:
         """The whole roll-out as one batch, judged by the networks that played it."""
-        s = self.settings
-        reward, fell, ended = map(self.gathered, ("reward", "fell", "ended"))
-        observation, action, next_observation = (
-            self.gathered(name).flatten(0, 1)
-            for name in ("observation", "action", "next_observation")
-        )
-        observation = self.normalise(observation)
+        s, normalise = self.settings, self.kit.normalise
+        reward, terminated, ended = map(self.gathered, ("reward", "terminated", "ended"))
+        observation = normalise(self.gathered("observation").flatten(0, 1))
+        next_observation = normalise(self.gathered("next_observation").flatten(0, 1))
+        action = self.gathered("action").flatten(0, 1)
         value = self.critic(observation).view_as(reward)
-        next_value = self.critic(self.normalise(next_observation)).view_as(reward)
-        td_error = reward + s.discount * (1 - fell) * next_value - value
+        next_value = self.critic(next_observation).view_as(reward)
+        td_error = reward + s.discount * (1 - terminated) * next_value - value
         advantage = gae(td_error, ended, s.discount * s.gae_lambda).flatten()
-        return Batch(
+        return Experience(
             observation,
             action,
             self.log_probability(observation, action),
@@ -137,21 +111,39 @@ class PPO(Agent):
             advantage + value.flatten(),
         )
 
-    def mirrored(self, batch: Batch) -> Batch:
-        """With the legs swapped: a mirrored π_old would have done that, and fared alike."""
-        # Swapped before normalising, as a parent's normaliser may not treat both legs alike.
-        observation = self.gathered("observation").flatten(0, 1)[:, self.task.mirrored_observation]
-        action = batch.action[:, self.task.mirrored_action]
-        return batch._replace(observation=self.normalise(observation), action=action)
+    def minibatches(self, data: Experience) -> Iterator[Experience]:
+        """Shuffled, and in even shares, so that none is a tiny remainder."""
+        order = torch.randperm(len(data.action), generator=self.kit.generator).to(self.kit.device)
+        for rows in order.tensor_split(len(order) // self.settings.batch_size):
+            yield Experience(*(column.index_select(0, rows) for column in data))
 
-    def half_and_half(self, batch: Batch, mirrored: Batch) -> Batch:
-        apart = (mirrored.observation - batch.observation).norm(dim=1, keepdim=True) > LEGS_APART
-        swap = apart & (self.gaussian(batch.action[:, :1]) > 0)
-        return batch._replace(
-            observation=mirrored.observation.where(swap, batch.observation),
-            action=mirrored.action.where(swap, batch.action),
-        )
+    def update(self, batch: Experience) -> Metrics:
+        return {
+            "actor_loss": self.actor_optimizer.descend(self.actor_loss(batch)),
+            "critic_loss": self.critic_optimizer.descend(self.critic_loss(batch)),
+        }
+
+    def actor_loss(self, batch: Experience) -> Tensor:
+        return -clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
+
+    def critic_loss(self, batch: Experience) -> Tensor:
+        return mse_loss(self.critic(batch.observation).squeeze(1), batch.value_target)
+
+    def ratio(self, batch: Experience) -> Tensor:
+        log_probability = self.log_probability(batch.observation, batch.action)
+        return (log_probability - batch.old_log_probability).exp()
+
+    def log_probability(self, observation: Tensor, action: Tensor) -> Tensor:
+        """log π(a|s) of the unclipped action, less a constant that cancels in the ratio."""
+        squared_error = (action - self.actor(observation).tanh()).square()
+        return squared_error @ (-0.5 * (-2 * self.log_std).exp()) - self.log_std.sum()
 
     def gathered(self, name: str) -> Tensor:
         """One field of the roll-out's steps, as [time, robot, ...]."""
-        return self.tensor(np.stack([getattr(step, name) for step in self.rollout]))
+        return self.kit.tensor(np.stack([getattr(step, name) for step in self.rollout]))
+
+    def policy(self) -> Policy:
+        return self.kit.policy(self.actor)
+
+    def state(self) -> State:
+        return self.kit.state

@@ -8,6 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import huber_loss
 
+from walkerlab.agents.critics import Critics, q_values
+from walkerlab.agents.kit import Kit
+
 
 def truncated(q: Tensor, dropped: int) -> Tensor:
     """Pool [critic, batch, n] as [batch, kept]. Dropping the highest curbs overestimation."""
@@ -21,3 +24,20 @@ def quantile_loss(q: Tensor, y: Tensor) -> Tensor:
     level = (torch.arange(n, device=q.device)[:, None] + 0.5) / n
     q, y = torch.broadcast_tensors(q[..., None], y[:, None])
     return (torch.where(q < y, level, 1 - level) * huber_loss(q, y, reduction="none")).mean()
+
+
+class QuantileCritics(Critics):
+    """In place of the lower of twins, the target pools them and drops their highest quantiles."""
+
+    def __init__(self, kit: Kit, count: int) -> None:
+        super().__init__(kit, count, outputs=kit.settings.quantiles)
+        self.dropped = kit.settings.dropped_quantiles
+
+    def lowest(self, observation: Tensor, action: Tensor) -> Tensor:
+        return q_values(self.network, observation, action).mean((0, 2))[:, None]
+
+    def lowest_target(self, observation: Tensor, action: Tensor) -> Tensor:
+        return truncated(q_values(self.target, observation, action), self.dropped)
+
+    def loss(self, observation: Tensor, action: Tensor, y: Tensor) -> Tensor:
+        return quantile_loss(q_values(self.network, observation, action), y)

@@ -19,18 +19,21 @@ mean, less any dropped quantiles
 """
 
 import math
+from collections.abc import Iterator
 
 import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from walkerlab.agents.agent import Losses
-from walkerlab.agents.off_policy import OffPolicyAgent
-from walkerlab.agents.replay import Batch
+from walkerlab.agents.agent import Metrics, State
+from walkerlab.agents.critics import Critics, td_target
+from walkerlab.agents.kit import Kit
+from walkerlab.agents.replay import Replay, Transitions
+from walkerlab.episode import Array
 from walkerlab.policy import Policy
+from walkerlab.tasks.environments import Step
 
 LOG_STD_RANGE = (-5.0, 1.0)
-INHERITED_STD = 0.3  # a new actor's is about 1, which would fell a parent that walks
 
 
 def squashed_gaussian(mean: Tensor, log_std: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
@@ -41,61 +44,69 @@ def squashed_gaussian(mean: Tensor, log_std: Tensor, noise: Tensor) -> tuple[Ten
     return u.tanh(), (log_gaussian - log_slope).sum(1, keepdim=True)
 
 
-class SAC(OffPolicyAgent):
-    def build(self) -> None:
-        s = self.settings
-        self.actor = self.new_actor(2 * self.action_size)
-        self.add_critics_and_replay(critics=2)
-        self.log_temperature = torch.tensor(
-            [math.log(s.initial_temperature)], device=self.device, requires_grad=True
-        )
-        self.state["log_temperature"] = [self.log_temperature]
-        self.temperature_optimizer = self.new_optimizer(
-            "temperature", [self.log_temperature], s.learning_rate
-        )
-        self.latest_noise = torch.tensor(math.nan)
-
-    def start_from(self, parent: Policy) -> None:
-        super().start_from(parent)
-        _, bias = self.actor.layers[-1]
-        bias.detach()[self.action_size :] = math.log(INHERITED_STD)
+class SAC:
+    def __init__(self, kit: Kit, critics: Critics, replay: Replay) -> None:
+        self.kit, self.settings, self.critics, self.replay = kit, kit.settings, critics, replay
+        self.actor = kit.actor(2 * kit.task.action_size)  # μ and log σ for each motor
+        self.actor_optimizer = kit.optimizer("actor", self.actor.parameters)
+        first = math.log(self.settings.initial_temperature)
+        self.log_temperature = kit.parameter("log_temperature", [first])
+        self.temperature_optimizer = kit.optimizer("temperature", [self.log_temperature])
 
     @property
     def temperature(self) -> float:
-        return self.log_temperature.detach().exp().item()
+        return math.exp(self.log_temperature.item())
+
+    @torch.no_grad()
+    def act(self, observation: Array) -> Array:
+        action, _, mean = self.draw(self.kit.normalise(self.kit.tensor(observation)))
+        self.kit.noise_std = (action - mean.tanh()).square().mean().sqrt().item()
+        return action.cpu().numpy()
 
     def draw(self, observation: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """An action, its log-probability, and the mean before squashing."""
         mean, log_std = self.actor(observation).chunk(2, 1)
-        return *squashed_gaussian(mean, log_std.clamp(*LOG_STD_RANGE), self.gaussian(mean)), mean
+        noise = self.kit.gaussian(mean)
+        return *squashed_gaussian(mean, log_std.clamp(*LOG_STD_RANGE), noise), mean
 
-    def explore(self, observation: Tensor) -> Tensor:
-        action, _, mean = self.draw(observation)
-        self.latest_noise = action - mean.tanh()
-        return action
+    def observe(self, step: Step) -> None:
+        self.replay.add(step)
 
-    def exploration_std(self) -> float:
-        return self.latest_noise.square().mean().sqrt().item()
+    def learn(self) -> Iterator[Metrics]:
+        for batch in self.replay.due_batches():
+            yield self.update(batch)
 
-    def update(self, batch: Batch) -> Losses:
-        losses = {"critic_loss": self.critic_optimizer.descend(self.critic_loss(batch))}
-        if self.actor_is_due:
+    def update(self, batch: Transitions) -> Metrics:
+        metrics = {"critic_loss": self.critics.optimizer.descend(self.critic_loss(batch))}
+        if int(self.replay.updates) % self.settings.policy_delay == 0:
             action, log_probability, _ = self.draw(batch.observation)
             loss = self.actor_loss(batch, action, log_probability)
-            losses["actor_loss"] = self.actor_optimizer.descend(loss)
+            metrics["actor_loss"] = self.actor_optimizer.descend(loss)
             self.temperature_optimizer.descend(self.temperature_loss(log_probability))
-        self.target_critic.track(self.critic, self.settings.tau)
-        return losses
+        self.critics.move_targets(self.settings.tau)
+        return metrics | {"temperature": self.temperature}
 
+    def critic_loss(self, batch: Transitions) -> Tensor:
+        y = td_target(batch.reward, batch.discount, self.next_value(batch.next_observation))
+        return self.critics.loss(batch.observation, batch.action, y)
+
+    @torch.no_grad()
     def next_value(self, next_observation: Tensor) -> Tensor:
         action, log_probability, _ = self.draw(next_observation)
-        q = self.target_q(next_observation, action)
+        q = self.critics.lowest_target(next_observation, action)
         return q - self.temperature * log_probability
 
-    def actor_loss(self, batch: Batch, action: Tensor, log_probability: Tensor) -> Tensor:
-        q = self.q(batch.observation, action)
+    def actor_loss(self, batch: Transitions, action: Tensor, log_probability: Tensor) -> Tensor:
+        q = self.critics.lowest(batch.observation, action)
         return (self.temperature * log_probability - q).mean()
 
     def temperature_loss(self, log_probability: Tensor) -> Tensor:
         entropy = -log_probability.detach().mean()
-        return self.log_temperature * (entropy - self.settings.target_entropy * self.action_size)
+        target = self.settings.target_entropy * self.kit.task.action_size
+        return self.log_temperature * (entropy - target)
+
+    def policy(self) -> Policy:
+        return self.kit.policy(self.actor)
+
+    def state(self) -> State:
+        return self.kit.state

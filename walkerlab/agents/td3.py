@@ -14,62 +14,70 @@ repeat:
         move μ', Q' toward μ, Q by τ
 """
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 
-from walkerlab.agents.agent import Losses
+from walkerlab.agents.agent import Metrics, State
+from walkerlab.agents.critics import Critics, td_target
+from walkerlab.agents.kit import Kit
 from walkerlab.agents.noise import Noise
-from walkerlab.agents.off_policy import OffPolicyAgent, q_values
-from walkerlab.agents.replay import Batch
+from walkerlab.agents.replay import Replay, Transitions
+from walkerlab.episode import Array
 from walkerlab.policy import Policy
-from walkerlab.tasks.practice import Step
+from walkerlab.tasks.environments import Step
 
 TARGET_NOISE_LIMIT = 0.5
 
 
-class TD3(OffPolicyAgent):
-    def build(self) -> None:
-        s = self.settings
-        self.actor = self.new_actor(self.action_size)
-        self.target_actor = self.actor.frozen_copy()
-        self.state["target_actor"] = self.target_actor.parameters
-        self.add_critics_and_replay(critics=2 if s.twin_critics else 1)
-        theta = s.ou_theta if s.noise_type == "ou" else 1.0
-        self.noise = Noise(s.envs, self.action_size, theta, self.generator)
+class TD3:
+    def __init__(self, kit: Kit, critics: Critics, replay: Replay) -> None:
+        self.kit, self.settings, self.critics, self.replay = kit, kit.settings, critics, replay
+        self.actor = kit.actor(kit.task.action_size)
+        self.target_actor = kit.copy("target_actor", self.actor)
+        self.actor_optimizer = kit.optimizer("actor", self.actor.parameters)
+        theta = self.settings.ou_theta if self.settings.noise_type == "ou" else 1.0
+        self.noise = Noise(self.settings.envs, kit.task.action_size, theta, kit.generator)
 
-    def start_from(self, parent: Policy) -> None:
-        super().start_from(parent)
-        self.target_actor.track(self.actor, 1.0)
-
-    def explore(self, observation: Tensor) -> Tensor:
-        noise = self.scheduled_noise * self.noise.draw()
-        return self.actor(observation).tanh() + noise.to(self.device)
-
-    def exploration_std(self) -> float:
-        return self.scheduled_noise
+    @torch.no_grad()
+    def act(self, observation: Array) -> Array:
+        action = self.actor(self.kit.normalise(self.kit.tensor(observation))).tanh()
+        return (action.cpu() + self.kit.noise_std * self.noise.draw()).numpy()
 
     def observe(self, step: Step) -> None:
-        super().observe(step)
-        if step.endings:
-            self.noise.restart(torch.from_numpy(step.ended))
+        self.replay.add(step)
+        self.noise.restart([ending.robot for ending in step.endings])
 
-    def update(self, batch: Batch) -> Losses:
-        losses = {"critic_loss": self.critic_optimizer.descend(self.critic_loss(batch))}
-        if self.actor_is_due:
+    def learn(self) -> Iterator[Metrics]:
+        for batch in self.replay.due_batches():
+            yield self.update(batch)
+
+    def update(self, batch: Transitions) -> Metrics:
+        losses = {"critic_loss": self.critics.optimizer.descend(self.critic_loss(batch))}
+        if int(self.replay.updates) % self.settings.policy_delay == 0:
             losses["actor_loss"] = self.actor_optimizer.descend(self.actor_loss(batch))
             self.target_actor.track(self.actor, self.settings.tau)
-            self.target_critic.track(self.critic, self.settings.tau)
+            self.critics.move_targets(self.settings.tau)
         return losses
+
+    def critic_loss(self, batch: Transitions) -> Tensor:
+        y = td_target(batch.reward, batch.discount, self.next_value(batch.next_observation))
+        return self.critics.loss(batch.observation, batch.action, y)
 
     def next_value(self, next_observation: Tensor) -> Tensor:
         action = self.target_actor(next_observation).tanh()
         if self.settings.target_noise:
-            noise = self.settings.target_noise * self.gaussian(action)
+            noise = self.settings.target_noise * self.kit.gaussian(action)
             action = (action + noise.clamp(-TARGET_NOISE_LIMIT, TARGET_NOISE_LIMIT)).clamp(-1, 1)
-        return self.target_q(next_observation, action)
+        return self.critics.lowest_target(next_observation, action)
 
-    def actor_loss(self, batch: Batch) -> Tensor:
-        action = self.actor(batch.observation).tanh()
-        if self.settings.cautious_actor:
-            return -self.q(batch.observation, action).mean()
-        return -q_values(self.critic, batch.observation, action)[0].mean()
+    def actor_loss(self, batch: Transitions) -> Tensor:
+        q = self.critics.lowest if self.settings.cautious_actor else self.critics.first
+        return -q(batch.observation, self.actor(batch.observation).tanh()).mean()
+
+    def policy(self) -> Policy:
+        return self.kit.policy(self.actor)
+
+    def state(self) -> State:
+        return self.kit.state

@@ -10,6 +10,7 @@ from walkerlab.evaluation.scoring import Score, of_task, read_score, score
 from walkerlab.runs.files import write_record
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
+from walkerlab.settings import world_of
 from walkerlab.views.tables import parent_of, source_of
 
 # Not the terrains of the standard score, on which a student may have picked the best of many runs.
@@ -17,10 +18,12 @@ FIRST_TERRAIN, TERRAINS = 1_000_000, 30
 
 
 def entrants(runs: Sequence[Run], task: str, imported_only: bool) -> list[Run]:
+    standard = world_of(task=task)  # a score in any other world would not compare
     return [
         run
         for run in runs
-        if run.settings.task == task and run.has_actor and not (run.is_example or run.is_active)
+        if run.settings.world == standard
+        if run.has_actor and not (run.is_example or run.is_active)
         if run.identity.origin or not imported_only
     ]
 
@@ -34,7 +37,7 @@ def rescore(runs: Sequence[Run], store: Store, progress: Callable[[float], objec
     problems, lacking = [], unscored(runs, store)
     for done, run in enumerate(lacking):
         try:
-            result = score(run.policy(), run.settings.task, TERRAINS, FIRST_TERRAIN)
+            result = score(run.policy(), TERRAINS, FIRST_TERRAIN)
             write_record(_file(run, store), result)
         except LabError as error:
             problems.append(f"{run.name}: {error}")

@@ -11,7 +11,7 @@ from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.results import results
-from walkerlab.studies.shelf import STUDY_FILE, Shelved
+from walkerlab.studies.shelf import STUDY_FILE, StoredStudy
 
 SNAPSHOTS_MB = 20  # a run whose actors come to more travels with only its best and its latest
 
@@ -26,14 +26,14 @@ def pack_run(run: Run) -> bytes:
     )
 
 
-def pack_study(shelved: Shelved, store: Store) -> bytes:
+def pack_study(stored: StoredStudy, store: Store) -> bytes:
     """With the runs that have a result so far."""
-    found = results(shelved.study, shelved.runs(store.runs()))
+    found = results(stored.study, stored.runs(store.runs()))
     if not found:
-        raise LabError(f"The study {shelved.study.title} has no finished run to export yet.")
+        raise LabError(f"The study {stored.study.title} has no finished run to export yet.")
     runs = [portable_files(run, snapshots=False) for group in found.values() for run in group.runs]
     manifest = layout.Manifest(made_by="walkerlab", kind="study", runs=len(runs))
-    record = shelved.study.recipe()
+    record = stored.study.recipe()
     return _zipped(manifest, runs, {STUDY_FILE: encoded(record)} | study_report(record, found))
 
 

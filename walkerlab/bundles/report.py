@@ -9,7 +9,7 @@ import pandas as pd
 
 from walkerlab.bundles.layout import REPORT_FILE
 from walkerlab.episode import Episode
-from walkerlab.evaluation.rollout import record
+from walkerlab.evaluation.playing import record
 from walkerlab.evaluation.scoring import kept_score
 from walkerlab.runs.names import slug
 from walkerlab.runs.portable import Files

@@ -19,7 +19,7 @@ from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
 from walkerlab.studies.results import study_score
-from walkerlab.studies.shelf import STUDY_FILE, parse_study, place_of, shelve
+from walkerlab.studies.shelf import STUDY_FILE, parse_study, place_of, store_study
 from walkerlab.studies.study import TERRAINS, Study
 
 
@@ -59,10 +59,10 @@ def _import(
     arrivals: dict[object, Files] = {}
     for root in archive.bundle_roots():
         with reading(archive.name, "walkerlab bundle"):
-            stored = parse_versioned(
+            values = parse_versioned(
                 archive.read(root + layout.MANIFEST_FILE), layout.FORMAT, archive.name
             )
-            manifest = layout.Manifest.model_validate(stored)
+            manifest = layout.Manifest.model_validate(values)
             folders = (root + layout.run_folder(index) for index in range(manifest.runs))
             checked = dict(_checked_run(archive, folder, labels) for folder in folders)
             arrivals |= checked
@@ -85,16 +85,16 @@ def _import(
 
 def _fill(store: Store, study: Study, arrivals: list[Run], labels: dict[str, Any]) -> None:
     """Give a study's empty slots the runs that came with it, scored on this machine."""
-    is_new, shelved = not place_of(store, study).is_stored, shelve(store, study, **labels)
-    runs: list[Run | None] = [None] * len(study.slots) if is_new else shelved.runs(store.runs())
-    for index, arrival in enumerate(shelved.runs(arrivals)):
+    is_new, stored = not place_of(store, study).is_stored, store_study(store, study, **labels)
+    runs: list[Run | None] = [None] * len(study.slots) if is_new else stored.runs(store.runs())
+    for index, arrival in enumerate(stored.runs(arrivals)):
         is_filled = (run := runs[index]) and study_score(run)
         if not is_filled and arrival and arrival.has_ended:
             runs[index] = arrival
             if not study_score(arrival):
-                result = score(arrival.policy(), arrival.settings.task, TERRAINS)
+                result = score(arrival.policy(), TERRAINS)
                 write_record(score_file(arrival, "best", TERRAINS), result)
-    shelved.keep(runs)
+    stored.keep(runs)
 
 
 def _imported_runs(store: Store) -> dict[object, Run]:
@@ -146,11 +146,11 @@ def _checked_run(archive: Archive, folder: str, labels: dict[str, Any]) -> tuple
         raise ValueError("a run lacks an actor")
     files = {name: archive.read(folder + name) for name in checkpoint.actor_files()}
     for name, data in files.items():
-        check_actor(parse_actor(data, Path(name).stem, settings.task), settings)
-    for log, columns in records.LOG_COLUMNS.items():
+        check_actor(parse_actor(data, Path(name).stem, settings.world), settings)
+    for log in records.LOG_COLUMNS:
         name = logs.log_file(log)
         table = logs.parse_log(log, archive.read(folder + name), checkpoint, settings.task)
-        files[name] = logs.encode_log(table[list(columns)])
+        files[name] = logs.encode_log(logs.without_notes(table))
     files |= {
         records.IDENTITY_FILE: encoded(identity),
         records.CHECKPOINT_FILE: encoded(checkpoint),

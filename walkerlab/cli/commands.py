@@ -18,7 +18,7 @@ from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 from walkerlab.training.duration import time_taken, too_short_to_learn
 from walkerlab.training.parents import settings_after
-from walkerlab.training.start import carry_out, claim_again, claim_new
+from walkerlab.training.start import claim_again, claim_new, train_claimed
 
 
 def train(
@@ -79,6 +79,8 @@ def evaluate(
         score = scoring.evaluate(found, episodes, seed, actor, progress=show)
     terrains = f"terrains {seed} to {seed + episodes - 1}"
     summary = f"{score.mean:.1f} ± {score.std:.1f} on {terrains}: {score.tally}"
+    if score.alterations:
+        summary += f". Not a standard score: the world has {score.alterations}."
     print(score.model_dump_json() if as_json else summary)
     if score.has_obstacles and not as_json:
         from walkerlab.views.tables import obstacles
@@ -96,6 +98,8 @@ def test(run: str, seed: int, actor: str, out: Path, runs_dir: Folder = None) ->
     for name, data in run_files(found, episode).items():
         (out / name).write_bytes(data)
     print(f"Reward {episode.total_reward:.1f}: {episode.outcome} after {episode.duration:g} s.")
+    if altered := episode.setup.differences:
+        print(f"Not the standard task: the world has {altered}.")
     print(f"Files are in {out}")
 
 
@@ -114,7 +118,7 @@ def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
 
 
 def _recorded(run: Run, actor: str, seed: int) -> Episode:
-    from walkerlab.evaluation.rollout import record
+    from walkerlab.evaluation.playing import record
 
     return record(run.policy(actor), seed=seed)
 
@@ -132,7 +136,7 @@ def _follow(writer: RunWriter) -> None:
                 best = "" if now.best is None else f", best {now.evaluations[now.best].score:.0f}"
                 show(now.plan.progress(now.counters), f"{now.counters.steps:,} steps{best}")
 
-            run = carry_out(writer, observer=observe)
+            run = train_claimed(writer, observer=observe)
     except KeyboardInterrupt:
         out.print(f"Stopped and saved. Go on with: walkerlab resume {word}")
         raise

@@ -7,6 +7,7 @@ from typing import Any
 from walkerlab.cli.output import console, print_table, progress_bar
 from walkerlab.errors import LabError, SettingsError
 from walkerlab.runs.store import Folder, Store
+from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.studies.sources import SCALES, source_study
 from walkerlab.studies.study import Study
 from walkerlab.studies.sweep import read_sweep
@@ -28,6 +29,7 @@ def study(
     from walkerlab.studies.results import results, shortfall
     from walkerlab.views import study_tables
 
+    SCHEDULER.cores = workers or SCHEDULER.cores
     store, out = Store(runs_dir), console()
     claim = StudyClaim(store, chosen)
     runs = claim.runs()
@@ -43,7 +45,7 @@ def study(
                 table = study_tables.progress(chosen, claim.runs())
                 show(table["Progress"].mean(), study_tables.tally(table))
 
-            claim.conduct(observer=observe, workers=workers, scheduler=scheduler)
+            claim.conduct(observer=observe, scheduler=scheduler)
     except KeyboardInterrupt:
         out.print("Stopped and saved. The same command goes on with it.")
         raise
@@ -56,7 +58,7 @@ def study(
                 out.print(f"\n{claim}: {verdict.upper()}")
                 out.print(textwrap.indent(f"The source: {reported}\n{ours}", "  "), soft_wrap=True)
         out.print("\nThe app's Studies page has the figures.")
-    if problems := claim.shelved.study.problems:
+    if problems := claim.stored.study.problems:
         raise LabError("\n".join(problems))
 
 

@@ -12,23 +12,25 @@ from statistics import fmean, pstdev
 from typing import NamedTuple
 
 import numpy as np
-from loky import get_reusable_executor
 from pydantic import Field, ValidationError, computed_field
 
 from walkerlab.episode import ObstacleKind, Outcome
 from walkerlab.errors import LabError, SettingsError
 from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.obstacles import Place, encounters
-from walkerlab.evaluation.rollout import AnyPolicy, Rollout
+from walkerlab.evaluation.playing import Playthrough
+from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.files import write_record
 from walkerlab.runs.plan import Stored
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
+from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.tasks import get_task
 
 STANDARD_TERRAINS = 100
 MAX_TERRAINS = 100_000
+BATCH = 4  # episodes that a worker plays before it is given to whoever's turn it is
 
 Progress = Callable[[float], object]
 Trial = tuple[int, Disturbance | None]
@@ -48,6 +50,7 @@ class Played(NamedTuple):
 
 class Score(Stored):
     task: str | None = None  # format 1 has none
+    alterations: str = ""  # of its world. With any, this is not a standard score
     first_seed: int
     returns: list[float] = Field(min_length=1)
     outcomes: list[Outcome] = Field(min_length=1)
@@ -92,7 +95,7 @@ def evaluate(
 ) -> Score:
     """Score a run's actor on terrains `seed` onward. The run keeps its standard score."""
     run = Store(runs_dir).find(run)
-    result = score(run.policy(actor), run.settings.task, episodes, seed, progress)
+    result = score(run.policy(actor), episodes, seed, progress)
     if (episodes, seed) == (STANDARD_TERRAINS, 0) and not run.is_example:
         with suppress(OSError):  # a folder that cannot keep the score must not cost us it
             write_record(score_file(run, actor), result)
@@ -105,8 +108,8 @@ def keep_score_here(run: Run, episodes: int, stop: threading.Event) -> None:
     for terrain in range(episodes):
         if stop.is_set():
             return
-        played.append(_play(policy, run.settings.task, (terrain, None)))
-    write_record(score_file(run, "best", episodes), _as_score(run.settings.task, 0, played))
+        played.append(_play(policy, (terrain, None)))
+    write_record(score_file(run, "best", episodes), _as_score(policy, 0, played))
 
 
 def kept_score(
@@ -141,8 +144,7 @@ def score_file(run: Run, actor: str | int = "best", episodes: int = STANDARD_TER
 
 
 def score(
-    policy: AnyPolicy,
-    task: str = "walker",
+    policy: Policy,
     episodes: int = STANDARD_TERRAINS,
     seed: int = 0,
     progress: Progress | None = None,
@@ -150,12 +152,11 @@ def score(
     if not 1 <= episodes <= MAX_TERRAINS:
         raise SettingsError(f"episodes must be from 1 to {MAX_TERRAINS:,}, not {episodes}.")
     trials = [(terrain, None) for terrain in range(seed, seed + episodes)]
-    return _as_score(task, seed, _play_all(policy, task, trials, progress))
+    return _as_score(policy, seed, _play_all(policy, trials, progress))
 
 
 def robustness(
-    policy: AnyPolicy,
-    task: str,
+    policy: Policy,
     disturbance: Disturbance,
     terrains: int = 10,
     progress: Progress | None = None,
@@ -169,7 +170,7 @@ def robustness(
         (terrain, replace(disturbance, strength=strength))
         for strength, terrain in product(strengths, range(terrains))
     ]
-    results = _play_all(policy, task, trials, progress)
+    results = _play_all(policy, trials, progress)
     scores = {}
     for index, strength in enumerate(strengths):
         played = results[index * terrains : (index + 1) * terrains]
@@ -178,42 +179,42 @@ def robustness(
                 f"Every episode ended before the push at {disturbance.at:g} s. The longest lasted "
                 f"{max(one.seconds for one in played):.1f} s, so push sooner."
             )
-        scores[strength] = _as_score(task, 0, disturbed)
+        scores[strength] = _as_score(policy, 0, disturbed)
     return scores
 
 
-def _as_score(task: str, first_seed: int, results: list[Played]) -> Score:
+def _as_score(policy: Policy, first_seed: int, results: list[Played]) -> Score:
     lists = dict(zip(Played._fields, zip(*results, strict=True), strict=True))
     met = Counter(kind for played in results for kind in played.met)
-    return Score.model_validate(lists | {"task": task, "first_seed": first_seed, "met": met})
+    world = {"task": policy.world.task, "alterations": policy.world.alterations}
+    return Score.model_validate(lists | world | {"first_seed": first_seed, "met": met})
 
 
-def _play(policy: AnyPolicy, task: str, trial: Trial) -> Played:
-    rollout = Rollout(policy, task, *trial)
-    rules, start = rollout.task, rollout.task.hull_x(rollout.sim)
-    rows = list(rollout)
+def _play(policy: Policy, trial: Trial) -> Played:
+    playthrough = Playthrough(policy, policy.world, *trial)
+    rules, start = playthrough.task, playthrough.task.hull_x(playthrough.sim)
+    rows = list(playthrough)
     seconds = round(len(rows) * rules.dt, 6)
-    speed = round((rules.hull_x(rollout.sim) - start) / seconds, 4)
+    speed = round((rules.hull_x(playthrough.sim) - start) / seconds, 4)
     on_back = rules.on_back(np.array([row["observations"] for row in rows])).mean()
     total = sum(row["rewards"] for row in rows)
-    feet = rules.foot_positions(rollout.sim)[:, 0].mean()
-    met, place = encounters(rules.obstacles(rollout.sim), feet, rollout.outcome == "finished")
-    return Played(total, rollout.outcome, speed, round(float(on_back), 4), place, met, seconds)
+    feet = rules.foot_positions(playthrough.sim)[:, 0].mean()
+    met, place = encounters(rules.scenery(trial[0])[1], feet, playthrough.outcome == "finished")
+    return Played(total, playthrough.outcome, speed, round(float(on_back), 4), place, met, seconds)
 
 
-def _play_all(
-    policy: AnyPolicy, task: str, trials: Sequence[Trial], progress: Progress | None
-) -> list[Played]:
-    get_task(task).require()
-    # loky's workers never re-run the main script, which under Streamlit is the page.
-    executor = get_reusable_executor(timeout=60, env={"OPENBLAS_NUM_THREADS": "1"})
-    futures = [executor.submit(_play, policy, task, trial) for trial in trials]
+def _play_batch(stop: threading.Event, policy: Policy, trials: Sequence[Trial]) -> list[Played]:
+    return [_play(policy, trial) for trial in trials]
+
+
+def _play_all(policy: Policy, trials: Sequence[Trial], progress: Progress | None) -> list[Played]:
+    job, starts = Job(), range(0, len(trials), BATCH)
+    futures = [SCHEDULER.test(job, _play_batch, policy, trials[i : i + BATCH]) for i in starts]
     try:
         for done, future in enumerate(as_completed(futures), start=1):
             future.result()
             if progress:
                 progress(done / len(futures))
     finally:
-        for future in futures:
-            future.cancel()
-    return [future.result() for future in futures]
+        SCHEDULER.stop(job)
+    return [played for future in futures for played in future.result()]

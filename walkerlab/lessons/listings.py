@@ -6,8 +6,10 @@ from pathlib import Path
 
 AGENTS = Path(__file__).parent.parent / "agents"
 
-_SHARED = [f"off_policy.{name}" for name in ("critic_loss", "td_target", "target_q", "q")]
-_DETERMINISTIC = ["td3.update", *_SHARED, "td3.next_value", "td3.actor_loss", "td3.explore"]
+_CRITICS = [f"critics.{name}" for name in ("td_target", "lowest_target", "loss")]
+_DETERMINISTIC = [
+    *("td3.update", "td3.critic_loss", "td3.next_value", *_CRITICS, "td3.actor_loss", "td3.act")
+]
 
 # Each algorithm's functions as file.name, the update first. Its file opens with the pseudocode.
 FUNCTIONS = {
@@ -17,7 +19,10 @@ FUNCTIONS = {
     ],
     "ddpg": _DETERMINISTIC,
     "td3": _DETERMINISTIC,
-    "sac": ["sac.update", *_SHARED, "sac.next_value", "sac.actor_loss", "sac.temperature_loss"],
+    "sac": [
+        *("sac.update", "sac.critic_loss", "sac.next_value", *_CRITICS),
+        *("sac.actor_loss", "sac.temperature_loss"),
+    ],
 }
 
 

@@ -3,6 +3,7 @@
 from walkerlab.presets.common import TD3_CHANGES, Values
 
 _QUICK_FOR_ALL: Values = {
+    "solver_iterations": 30,
     "action_repeat": 2,
     "effort_weight": 2.0,
     "layer_norm": True,
@@ -65,6 +66,7 @@ BEST: dict[str, Values] = {
     "ppo": QUICK["ppo"]
     | {
         "steps": 3_500_000,
+        "solver_iterations": 180,
         "effort_weight": 9.0,
         "fall_penalty": 14.0,
         "patience": 60,

@@ -5,14 +5,14 @@ from itertools import pairwise
 import numpy as np
 
 from walkerlab.policy import Policy
-from walkerlab.settings import Settings
+from walkerlab.settings import Settings, World
 from walkerlab.tasks import get_task
 
 LARGEST_WEIGHT = 1e6  # no sound one comes near it
 
 
-def parse_actor(data: bytes, digest: str, task: str) -> Policy:
-    policy = Policy.from_bytes(data, task)
+def parse_actor(data: bytes, digest: str, world: World) -> Policy:
+    policy = Policy.from_bytes(data, world)
     if policy.digest != digest:
         raise ValueError("an actor's weights were altered")
     return policy

@@ -65,6 +65,14 @@ def parse_log(name: str, data: bytes, checkpoint: Checkpoint, task: str) -> "pd.
     return log[[*columns, *added]].astype({"episodes": int, "steps": int}).reset_index(drop=True)
 
 
+def without_notes(log: "pd.DataFrame") -> "pd.DataFrame":
+    """Less any columns of text that the user has added. An agent's own metrics are numbers."""
+    numbers = log.select_dtypes("number").columns
+    return log[
+        [name for name in log if name == "outcome" or (name in numbers and name.isidentifier())]
+    ]
+
+
 def encode_log(log: "pd.DataFrame") -> bytes:
     return str(log.to_csv(index=False, lineterminator="\n")).encode()
 

@@ -41,6 +41,8 @@ def free_name(name: str, taken: Container[str]) -> str:
 def default_name(settings: Settings) -> str:
     words: list[str] = [settings.task] * (settings.task != "walker")
     words += [settings.algo, *[settings.preset] * (settings.preset != "quick")]
+    if settings.alterations:
+        words.append("altered")
     if settings.uses("noise_std"):
         words.append(f"{settings.noise_schedule}{settings.noise_std:g}")
     return "-".join([*words, f"seed{settings.seed}"])

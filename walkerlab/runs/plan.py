@@ -35,6 +35,7 @@ class Plan(Stored):
     clock: tuple[float, float] | None = None  # first and last second of a budget in minutes
     first_rate_share: float = 1.0
     first_noise_share: float = 1.0
+    stop_at_score: float | None = None
 
     @model_validator(mode="after")
     def _check(self) -> "Plan":
@@ -44,12 +45,13 @@ class Plan(Stored):
 
     @classmethod
     def of(cls, settings: Settings) -> "Plan":
-        unit, amount = (settings.of_preset() if settings.minutes else settings).budget
+        unit, amount = (settings.of_preset() if settings.minutes else settings).limit
         return cls(
             unit="steps" if unit == "steps" else "episodes",
             end=int(amount),
             evaluate_every=math.ceil(amount / settings.evaluations),
             clock=(0, 60 * settings.minutes) if settings.minutes else None,
+            stop_at_score=settings.stop_at_score,
         )
 
     def extended(self, settings: Settings, now: Counters, more: Settings) -> "Plan":
@@ -61,6 +63,7 @@ class Plan(Stored):
         fresh.start, fresh.end = start, start + fresh.end
         fresh.clock = fresh.clock and (now.seconds, now.seconds + fresh.clock[1])
         fresh.first_rate_share = max(rate, RESTART_RATE_SHARE)
+        fresh.stop_at_score = None  # or a run that has reached it could never go on
         fresh.first_noise_share = self.noise_share(settings, now)
         return fresh
 

@@ -81,7 +81,7 @@ class Run:
     @property
     def is_extended(self) -> bool:
         """Whether it was given more budget than its settings say."""
-        plan, (unit, amount) = self.checkpoint.plan, self.settings.budget
+        plan, (unit, amount) = self.checkpoint.plan, self.settings.limit
         if unit == "minutes":
             return plan.clock != (0, 60 * amount)
         return plan != Plan.of(self.settings)
@@ -152,14 +152,15 @@ class Run:
     def stored_actor(self, digest: str) -> Policy:
         with reading(self.path):
             data = (self.path / records.tensor_file(records.ACTORS, digest)).read_bytes()
-            return parse_actor(data, digest, self.settings.task)
+            return parse_actor(data, digest, self.settings.world)
 
     def log(self, name: str = "episodes") -> "pd.DataFrame":
         """The "episodes" log, a row per training episode as it ended, or the "progress" log."""
         with reading(self.path):
             data = logs.log_bytes(self.path, name, self.checkpoint)
-            log = logs.parse_log(name, data, self.checkpoint, self.settings.task)
-        return log[list(records.LOG_COLUMNS[name])]
+            return logs.without_notes(
+                logs.parse_log(name, data, self.checkpoint, self.settings.task)
+            )
 
     def timed_log(self, name: str = "episodes") -> "pd.DataFrame":
         """A log whose seconds include the parent's."""

@@ -43,7 +43,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.settings import Settings
 
-RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "envpool", "gymnasium", "box2d")
+RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "gymnasium", "box2d", "mujoco")
 
 RunLike = Run | str | Path
 Folder = str | Path | None

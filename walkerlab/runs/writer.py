@@ -25,12 +25,14 @@ from walkerlab.runs.run import Run, reading
 class RunWriter:
     """The sole right to change a run, until `close`. Nothing written counts until `commit`."""
 
-    def __init__(self, run: Run, lock: BaseFileLock) -> None:
+    def __init__(self, run: Run, lock: BaseFileLock | None) -> None:
+        """Without a lock, it writes for the process that holds one."""
         self.run, self.path, self.lock = run, run.path, lock
         self.committed = run.checkpoint
         self.plan = run.checkpoint.plan  # to train by; a longer one is stored once training begins
         self.has_committed = False
         self.unwritten = {name: io.StringIO() for name in records.LOG_COLUMNS}
+        self.columns = {name: list(columns) for name, columns in records.LOG_COLUMNS.items()}
 
     def committed_logs(self) -> dict[str, bytes]:
         """Each log's file as it should be, without the rows that came after the last checkpoint."""
@@ -54,10 +56,19 @@ class RunWriter:
         for name, data in committed_logs.items():
             if (file := self.path / logs.log_file(name)).read_bytes() != data:
                 write_atomically(file, data)
+            self.columns[name] = next(csv.reader(io.StringIO(data.decode())))
 
     def log(self, name: str, row: Mapping[str, Any]) -> None:
-        columns = records.LOG_COLUMNS[name]
-        csv.DictWriter(self.unwritten[name], columns, lineterminator="\n").writerow(row)
+        """A name that is new, such as an agent's own metric, gets a column."""
+        if new := [column for column in row if column not in self.columns[name]]:
+            with suppress(PermissionError):  # while the log is locked, that value is left out
+                file = self.path / logs.log_file(name)
+                with file.open("r+b") as opened:
+                    header, rows = opened.readline().rstrip(), opened.read()
+                write_atomically(file, b",".join([header, *map(str.encode, new)]) + b"\n" + rows)
+                self.columns[name] += new
+        values = [row.get(column, "") for column in self.columns[name]]
+        csv.writer(self.unwritten[name], lineterminator="\n").writerow(values)
 
     def flush(self, durably: bool = False) -> None:
         """Rows wait while a log is locked, as it is on Windows when Excel has it open."""
@@ -88,7 +99,7 @@ class RunWriter:
         if not (parent := self.run.identity.parent):
             return None
         data = (self.path / records.PARENT_FILE).read_bytes()
-        return parse_actor(data, parent.actor, self.run.settings.task)
+        return parse_actor(data, parent.actor, self.run.settings.world)
 
     def load_state(self, stem: str) -> dict[str, Array]:
         return safetensors.numpy.load((self.path / tensor_file(STATES, stem)).read_bytes())
@@ -126,8 +137,9 @@ class RunWriter:
             self._replace_manifest(self.committed.model_copy(update=update))
 
     def close(self) -> None:
-        self._unmark_queued()
-        self.lock.release()
+        if self.lock:
+            self._unmark_queued()
+            self.lock.release()
 
     def _unmark_queued(self) -> None:
         with suppress(OSError):  # it means nothing without the lock

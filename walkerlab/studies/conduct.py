@@ -7,18 +7,17 @@ from concurrent.futures import Executor, Future, wait
 from contextlib import ExitStack, closing
 from typing import Any
 
-from loky import cpu_count
-
 from walkerlab.errors import LabError, explained
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
-from walkerlab.studies.executors import LOST_CLUSTER, Processes, cluster
+from walkerlab.scheduling.scheduler import SCHEDULER, Job
+from walkerlab.studies.cluster import LOST_CLUSTER, cluster
 from walkerlab.studies.results import study_score
-from walkerlab.studies.shelf import place_of, shelve
+from walkerlab.studies.shelf import place_of, store_study
 from walkerlab.studies.study import Slot, Study
 from walkerlab.studies.work import Workplace, work_elsewhere, work_here
 from walkerlab.training.duration import expected_seconds
-from walkerlab.training.memory import memory_needed, usable_memory
+from walkerlab.training.memory import memory_needed, needs
 from walkerlab.training.start import check_machine, interrupt_sets
 
 LOOK_SECONDS, OBSERVE_SECONDS = 0.2, 3.0
@@ -35,11 +34,11 @@ class StudyClaim:
         for group in study.groups:
             check_machine(group.resolved())
         self.is_new = not place_of(store, study).is_stored
-        self.store, self.is_host, self.shelved = store, is_host, shelve(store, study, **labels)
-        self.lock = self.shelved.claim()
-        stored = self.shelved.study
-        is_for_another = is_host and stored.owner  # the host goes on with it in its owner's name
-        self.labels = {"author": stored.author, "owner": stored.owner} if is_for_another else labels
+        self.store, self.is_host, self.stored = store, is_host, store_study(store, study, **labels)
+        self.lock = self.stored.claim()
+        study = self.stored.study
+        is_for_another = is_host and study.owner  # the host goes on with it in its owner's name
+        self.labels = {"author": study.author, "owner": study.owner} if is_for_another else labels
 
     def close(self) -> None:
         self.lock.release()
@@ -48,47 +47,46 @@ class StudyClaim:
         """Give up before any run has started. A new study leaves no trace."""
         self.close()
         if self.is_new:
-            self.shelved.forget()
+            self.stored.forget()
 
     def runs(self) -> list[Run | None]:
-        return self.shelved.runs(self.store.runs())
+        return self.stored.runs(self.store.runs())
 
     def conduct(
         self,
-        stop: threading.Event | None = None,
+        job: Job | None = None,
         observer: Callable[[], None] = lambda: None,
-        workers: int | None = None,
         scheduler: str | None = None,
     ) -> None:
-        """Returns once every run has ended or failed, or has been saved after `stop` is set."""
-        stop = stop or threading.Event()
-        with closing(self), interrupt_sets(stop), ExitStack() as stack:
-            self.shelved.study.problems = []
-            self.shelved.keep(runs := self.runs())
-            here, futures = lacking_runs(self.shelved.study, runs), {}
-            if scheduler:  # a run that has begun here is finished here
-                remote = stack.enter_context(cluster(scheduler))
-                futures = self._send(remote, [slot for slot, run in here if not run])
-                here = [(slot, run) for slot, run in here if run]
-            workers = workers or local_workers([slot for slot, _ in here])
-            processes = stack.enter_context(Processes(workers, stop))
-            futures |= self._start(processes, [slot for slot, _ in here], workers)
-            try:
-                self._gather(futures, stop, observer)
-            finally:
-                for future in futures:
-                    future.cancel()
-                self.close()  # which tells the workers to save and stop
+        """Returns once every run has ended or failed, or has been saved after a stop."""
+        job = job or Job()
+        with closing(self), interrupt_sets(job.stop), ExitStack() as stack:
+            remote = stack.enter_context(cluster(scheduler)) if scheduler else None
+            self.follow(job, self.begin(job, remote), observer)
 
-    def _send(self, executor: Executor, slots: list[Slot]) -> Futures:
-        return {
-            executor.submit(work_elsewhere, slot.settings.used(), slot.name): slot for slot in slots
-        }
+    def begin(self, job: Job, remote: Executor | None = None) -> Futures:
+        """Hand out the runs that it lacks. One that has begun here is finished here."""
+        place = Workplace(self.store.folder, self.stored.path, self.labels, self.is_host)
+        futures: Futures = {}
+        for slot, run in lacking_runs(self.stored.study, self.runs()):
+            if remote and not run:
+                futures[remote.submit(work_elsewhere, slot.settings.used(), slot.name)] = slot
+            else:
+                futures[
+                    SCHEDULER.train(job, work_here, slot.key, place, **needs(slot.settings))
+                ] = slot
+        return futures
 
-    def _start(self, executor: Executor, slots: list[Slot], workers: int) -> Futures:
-        cores = max(1, cpu_count() // workers)
-        place = Workplace(self.store.folder, self.shelved.path, cores, self.labels, self.is_host)
-        return {executor.submit(work_here, slot.key, place): slot for slot in slots}
+    def follow(
+        self, job: Job, futures: Futures, observer: Callable[[], None] = lambda: None
+    ) -> None:
+        self.stored.study.problems = []
+        try:
+            self.stored.keep(self.runs())
+            self._gather(futures, job.stop, observer)
+        finally:
+            SCHEDULER.stop(job)
+            wait([future for future in futures if not future.cancel()])  # until they have saved
 
     def _gather(
         self, futures: Futures, stop: threading.Event, observer: Callable[[], None]
@@ -98,13 +96,15 @@ class StudyClaim:
             wait(futures, LOOK_SECONDS)
             for future in [future for future in futures if future.done()]:
                 slot = futures.pop(future)
-                if future.cancelled():
+                if future.cancelled() and not stop.is_set():
                     raise LabError(LOST_CLUSTER)
+                if future.cancelled():
+                    return
                 if (error := future.exception()) and not stop.is_set():
-                    self.shelved.study.problems.append(f"{slot.name} failed. {explained(error)}")
+                    self.stored.study.problems.append(f"{slot.name} failed. {explained(error)}")
                 elif not error and (files := future.result()):
                     self.store.adopt(files)
-                self.shelved.keep(self.runs())
+                self.stored.keep(self.runs())
             if time.monotonic() > observed + OBSERVE_SECONDS:
                 observer()
                 observed = time.monotonic()
@@ -119,7 +119,7 @@ def lacking_runs(study: Study, runs: Sequence[Run | None]) -> Lacking:
 def local_workers(slots: Sequence[Slot]) -> int:
     threads = max((slot.settings.torch_threads for slot in slots), default=1)
     memory = max((memory_needed(slot.settings) for slot in slots), default=1)
-    return max(1, min(cpu_count() // threads, int(usable_memory() // memory), len(slots)))
+    return max(1, min(SCHEDULER.cores // threads, int(SCHEDULER.memory // memory), len(slots)))
 
 
 def seconds_needed(study: Study, runs: Sequence[Run | None]) -> float:
@@ -128,7 +128,7 @@ def seconds_needed(study: Study, runs: Sequence[Run | None]) -> float:
     workers = local_workers([slot for slot, _ in lacking])
     seconds = [
         SCORING_SECONDS
-        + expected_seconds(slot.settings, cores=cpu_count() // workers)
+        + expected_seconds(slot.settings, cores=1)
         * (1 - run.checkpoint.plan.progress(run.counters) if run else 1)
         for slot, run in lacking
     ]

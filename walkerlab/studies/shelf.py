@@ -26,14 +26,14 @@ STUDIES, STUDY_FILE = "studies", "study.json"
 
 
 @dataclass(frozen=True)
-class Shelved:
+class StoredStudy:
     """A study's folder. A shipped one holds its runs too; the user's runs are in their store."""
 
     path: Path
     study: Study
 
     @classmethod
-    def open(cls, path: Path) -> "Shelved":
+    def open(cls, path: Path) -> "StoredStudy":
         return cls(path, parse_study((path / STUDY_FILE).read_bytes(), path))
 
     @property
@@ -112,39 +112,39 @@ def parse_study(data: bytes, place: Path | str) -> Study:
         return Study.model_validate(stored)
 
 
-def place_of(store: Store, study: Study) -> Shelved:
+def place_of(store: Store, study: Study) -> StoredStudy:
     """The user's copy of this study or, if there is none yet, the one that there would be."""
     folder, stem = store.folder / STUDIES, slug(study.name)
     for file in folder.glob(f"{stem}-*/{STUDY_FILE}"):  # format 1 named folders by other ids
         with suppress(LabError, OSError):
-            if (shelved := Shelved.open(file.parent)).study.id == study.id:
-                return shelved
-    return Shelved(folder / f"{stem}-{study.id}", study.recipe())
+            if (stored := StoredStudy.open(file.parent)).study.id == study.id:
+                return stored
+    return StoredStudy(folder / f"{stem}-{study.id}", study.recipe())
 
 
-def shelve(store: Store, study: Study, **labels: Any) -> Shelved:
+def store_study(store: Store, study: Study, **labels: Any) -> StoredStudy:
     """`labels` are the author and the owner, of a study that is new."""
-    shelved = place_of(store, study)
-    if not shelved.is_stored:
-        shelved = Shelved(shelved.path, shelved.study.model_copy(update=labels))
-        shelved.path.mkdir(parents=True, exist_ok=True)
-        shelved.save()
-    return shelved
+    stored = place_of(store, study)
+    if not stored.is_stored:
+        stored = StoredStudy(stored.path, stored.study.model_copy(update=labels))
+        stored.path.mkdir(parents=True, exist_ok=True)
+        stored.save()
+    return stored
 
 
-def scan_studies(store: Store) -> tuple[list[Shelved], list[str]]:
+def scan_studies(store: Store) -> tuple[list[StoredStudy], list[str]]:
     """The user's studies, newest first, then the shipped; and why any did not open."""
     own = sorted(store.folder.glob(f"{STUDIES}/*/{STUDY_FILE}"), key=lambda f: -f.stat().st_mtime)
     studies, problems = [], []
     for file in [*own, *sorted(SHIPPED_STUDIES.glob(f"*/{STUDY_FILE}"))]:
         try:
-            studies.append(Shelved.open(file.parent))
+            studies.append(StoredStudy.open(file.parent))
         except (LabError, OSError) as error:
             problems.append(str(error))
     return studies, problems
 
 
-def find_study(store: Store, wanted: str) -> Shelved | None:
+def find_study(store: Store, wanted: str) -> StoredStudy | None:
     """The newest study with this name, title or id."""
     studies = scan_studies(store)[0]
     return next((s for s in studies if wanted in (s.study.name, s.study.title, s.id)), None)

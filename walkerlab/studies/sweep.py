@@ -121,4 +121,4 @@ def _refuse_misplaced(base: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
 def _labelled(setting: str, value: Any) -> str:
     if setting in ("task", "algo", "preset"):
         return str(value).upper() if setting == "algo" else str(value)
-    return f"{setting} {str(value).lower()}"
+    return f"{setting} {str(value).lower()}".strip()

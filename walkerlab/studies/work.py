@@ -11,15 +11,14 @@ from filelock import FileLock, Timeout
 
 from walkerlab.errors import LabError
 from walkerlab.evaluation.scoring import keep_score_here
-from walkerlab.runs.locks import is_held
 from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
 from walkerlab.studies.results import study_score
-from walkerlab.studies.shelf import STUDIES, Shelved
+from walkerlab.studies.shelf import STUDIES, StoredStudy
 from walkerlab.studies.study import TERRAINS, content_id
-from walkerlab.training.start import carry_out, claim_again, claim_new
+from walkerlab.training.start import claim_again, claim_new, train_claimed
 
 LOOK_SECONDS = 0.2
 
@@ -30,44 +29,31 @@ class Workplace:
 
     runs_dir: Path
     study_dir: Path
-    cores: int  # for each run
     labels: dict[str, Any]
     is_host: bool  # who may go on with a run that anybody stopped
 
 
-def work_here(slot_key: str, place: Workplace) -> None:
-    """Train straight into the user's runs, so that pages follow it and a stop loses nothing.
-
-    It stops when the study's lock is let go: by a stop, or by the death of the study's process.
-    """
-    stop = threading.Event()
-
-    def heed_lock() -> None:
-        while not stop.wait(LOOK_SECONDS):
-            if not is_held(place.study_dir):
-                stop.set()
-
-    threading.Thread(target=heed_lock, daemon=True).start()
-    store, shelved = Store(place.runs_dir), Shelved.open(place.study_dir)
-    slot = next(slot for slot in shelved.study.slots if slot.key == slot_key)
+def work_here(stop: threading.Event, slot_key: str, place: Workplace) -> None:
+    """Train straight into the user's runs, so that pages follow it and a stop loses nothing."""
+    store, stored = Store(place.runs_dir), StoredStudy.open(place.study_dir)
+    slot = next(slot for slot in stored.study.slots if slot.key == slot_key)
     # Another study may want the same run. Whichever has this lock trains it, and the other waits.
     turn = FileLock(store.folder / STUDIES / ".turns" / content_id(slot.settings.departures()))
-    try:
-        while not stop.is_set():
-            with suppress(Timeout), turn.acquire(timeout=LOOK_SECONDS):
-                runs = [run for run in store.runs() if _may_use(run, place)]
-                run = shelved.runs(runs)[shelved.study.slots.index(slot)]
-                if run is None:
-                    writer = claim_new(store, slot.settings, slot.name, **place.labels)
-                    run = carry_out(writer, stop, cores=place.cores)
-                elif run.status == "running":
-                    stop.wait(LOOK_SECONDS)
-                    continue
-                elif not run.has_ended:
-                    run = carry_out(claim_again(run), stop, cores=place.cores)
-                return _score(run, stop)
-    finally:
-        stop.set()
+    while not stop.is_set():
+        with suppress(Timeout), turn.acquire(timeout=LOOK_SECONDS):
+            runs = [run for run in store.runs() if _may_use(run, place)]
+            run = stored.runs(runs)[stored.study.slots.index(slot)]
+            if run is None:
+                run = train_claimed(
+                    claim_new(store, slot.settings, slot.name, **place.labels), stop
+                )
+            elif run.status == "running":
+                stop.wait(LOOK_SECONDS)
+                continue
+            elif not run.has_ended:
+                run = train_claimed(claim_again(run), stop)
+            _score(run, stop)
+            return
 
 
 def _may_use(run: Run, place: Workplace) -> bool:
@@ -81,7 +67,7 @@ def work_elsewhere(values: dict[str, Any], name: str) -> Files:
     """For a worker that shares no disk with the study: settings in, the run's files out."""
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings.stored(values)
-        run = carry_out(claim_new(Store(folder), settings, name), cores=settings.torch_threads)
+        run = train_claimed(claim_new(Store(folder), settings, name), cores=1)
         _score(run, threading.Event())
         return portable_files(run)
 

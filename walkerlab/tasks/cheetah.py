@@ -1,18 +1,17 @@
 """HalfCheetah-v5: how to read its MuJoCo model and its reward. Nothing here needs OpenGL."""
 
-from collections.abc import Callable
-from importlib.util import find_spec
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-import gymnasium
 import numpy as np
 
-from walkerlab.episode import Array, Joint, Part, Polygon, Robot
-from walkerlab.errors import LabError
-from walkerlab.presets.common import EPISODE_STEPS
-from walkerlab.tasks.task import Task
+from walkerlab.episode import Array, Joint, Obstacle, Part, Polygon, Robot
+from walkerlab.simulation.simulator import Simulator
+from walkerlab.tasks.task import Measure, Task
 
-EFFORT_COST = 0.1
+if TYPE_CHECKING:
+    import gymnasium
+
 TRACK = (-200.0, 1000.0)  # the metres of the endless floor that are drawn
 PLANE = [0, 2]  # MuJoCo's x and z: the robot cannot leave their plane
 
@@ -24,36 +23,37 @@ TORSO = 1
 
 
 class Cheetah(Task):
-    env_id = "HalfCheetah-v5"
     observation_size = 17
     joint_names = tuple(
         f"{segment}_{leg}" for leg in ("back", "front") for segment in ("thigh", "shin", "foot")
     )
     pitch_input = 1
-    max_steps = EPISODE_STEPS["cheetah"]
     dt = 0.05
     gravity = 9.81
-    solved_score = None
+    has_course = False
 
-    def require(self) -> None:
-        if not find_spec("mujoco"):
-            raise LabError(
-                "The cheetah needs MuJoCo. Install it in walkerlab's folder with: "
-                'pip install -e ".[cheetah]"'
-            )
+    def simulator(
+        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
+    ) -> Simulator:
+        from walkerlab.simulation.cheetahs import Cheetahs  # MuJoCo is slow to import
 
-    def make_env(self) -> gymnasium.Env[Array, Array]:
-        self.require()
-        import mujoco
+        return Cheetahs(generators, threads)
 
-        # MuJoCo would log its remarks on Gymnasium's model to a file in the working directory.
-        mujoco.set_mju_user_warning(lambda _: None)
-        return super().make_env()
+    def make_env(self) -> "gymnasium.Env[Array, Array]":
+        import gymnasium
+
+        import walkerlab.simulation.cheetahs  # noqa: F401  (which keeps MuJoCo from writing a log)
+
+        return gymnasium.make("HalfCheetah-v5", disable_env_checker=True)
+
+    make_judge = make_env
 
     def fell(self, reward: Array) -> Array:
         return np.zeros(reward.shape, bool)
 
     def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
+        from walkerlab.simulation.cheetahs import EFFORT_COST
+
         none = np.zeros(reward.shape)
         effort = none - EFFORT_COST * np.square(action).sum(-1)
         return np.stack([reward - effort, none, effort, none], -1)
@@ -85,9 +85,9 @@ class Cheetah(Task):
             leg_length=half_lengths.sum(),  # twice these, shared between two legs
         )
 
-    def ground(self, sim: Any) -> list[Polygon]:
+    def scenery(self, seed: int) -> tuple[list[Polygon], list[Obstacle]]:
         start, end = TRACK
-        return [[(start, 0.0), (end, 0.0), (end, -10.0), (start, -10.0)]]
+        return [[(start, 0.0), (end, 0.0), (end, -10.0), (start, -10.0)]], []
 
     def hull_x(self, sim: Any) -> float:
         return float(sim.data.qpos[0])
@@ -95,7 +95,7 @@ class Cheetah(Task):
     def foot_positions(self, sim: Any) -> Array:
         return _toes(sim.model, sim.data)
 
-    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
+    def measurements(self, sim: Any) -> Measure:
         """One of Gymnasium's steps is five of MuJoCo's, and a foot may be down for only one.
 
         So a copy of the simulation takes each step again, and is looked at after every fifth of it.
@@ -105,7 +105,7 @@ class Cheetah(Task):
         model, shadow = sim.model, mujoco.MjData(sim.model)
         mujoco.mj_copyData(shadow, model, sim.data)
 
-        def measure() -> dict[str, Any]:
+        def measure(_observation: Array) -> dict[str, Any]:
             shadow.ctrl, shadow.xfrc_applied = sim.data.ctrl, sim.data.xfrc_applied
             contacts = []
             for _ in range(sim.frame_skip):

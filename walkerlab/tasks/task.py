@@ -1,56 +1,74 @@
-"""What the rest of the lab needs to know about a simulator."""
+"""What the rest of the lab needs to know about a robot in a world."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-import gymnasium
 import numpy as np
 
 from walkerlab.episode import Array, Obstacle, Outcome, Polygon, Robot
+from walkerlab.presets.common import EPISODE_STEPS
+from walkerlab.settings import World
+from walkerlab.simulation.simulator import Simulator
+
+if TYPE_CHECKING:
+    import gymnasium
+
+Measure = Callable[[Array], dict[str, Any]]
 
 
 class Task(ABC):
-    """Methods that take `sim` read or alter an unwrapped Gymnasium environment."""
+    """Methods that take `sim` read or alter the simulation inside a test episode's environment."""
 
-    env_id: str
     observation_size: int
     joint_names: tuple[str, ...]
     pitch_input: int  # the place of the hull's angle in the observation
     mirrored_observation: tuple[int, ...] = ()  # the order of the columns with the legs swapped
     mirrored_action: tuple[int, ...] = ()
-    max_steps: int
     dt: float
     gravity: float
-    solved_score: float | None  # None where there is no course to finish
+    has_course: bool  # whether an episode can end before its time limit, by a finish or a fall
+    solved_score: float | None = None
+
+    def __init__(self, world: World) -> None:
+        self.world, self.max_steps = world, EPISODE_STEPS[world.task]
 
     @property
     def action_size(self) -> int:
         return len(self.joint_names)
 
     @property
-    def has_course(self) -> bool:
-        """Whether an episode can end before its time limit, by a finish or a fall."""
-        return self.solved_score is not None
-
-    @property
     def at_time_limit(self) -> Outcome:
         """Reaching the limit is a failure only where there was a course to finish."""
         return "timed out" if self.has_course else "ran its time"
-
-    def require(self) -> None:  # noqa: B027
-        """Raise a LabError that says what to install, if Gymnasium cannot run this task."""
-
-    def make_env(self) -> gymnasium.Env[Array, Array]:
-        return gymnasium.make(self.env_id, disable_env_checker=True)
 
     def on_back(self, observation: Array) -> Array:
         """Whether the hull is turned more than a right angle from level."""
         return np.cos(observation[..., self.pitch_input]) < 0
 
-    def obstacles(self, sim: Any) -> list[Obstacle]:
-        """From the start of the course to its end."""
-        return []
+    def leg_spread(self, observation: Array) -> Array:
+        """The angle by which the first thigh is ahead of the second, for a two-legged robot."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def simulator(
+        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
+    ) -> Simulator:
+        """A robot for each generator, to train on or to choose the best actor with."""
+
+    @abstractmethod
+    def make_env(self) -> "gymnasium.Env[Array, Array]": ...
+
+    @abstractmethod
+    def make_judge(self) -> "gymnasium.Env[Array, Array]":
+        """The environment of test episodes: unmodified Gymnasium, if it has this world."""
+
+    def sim(self, env: "gymnasium.Env[Array, Array]") -> Any:
+        return env.unwrapped
+
+    @abstractmethod
+    def scenery(self, seed: int) -> tuple[list[Polygon], list[Obstacle]]:
+        """The ground of a terrain, and its obstacles from the start to the end."""
 
     @abstractmethod
     def fell(self, reward: Array) -> Array:
@@ -60,22 +78,15 @@ class Task(ABC):
     def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
         """Split rewards [...] into [..., REWARD_PARTS], given the observations around each step."""
 
-    def leg_spread(self, observation: Array) -> Array:
-        """The angle by which the first thigh is ahead of the second, for a two-legged robot."""
-        raise NotImplementedError
-
     @abstractmethod
     def robot(self, sim: Any) -> Robot: ...
-
-    @abstractmethod
-    def ground(self, sim: Any) -> list[Polygon]: ...
 
     @abstractmethod
     def hull_x(self, sim: Any) -> float: ...
 
     @abstractmethod
-    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
-        """Call the result after each step, for its row of the arrays that only `sim` knows."""
+    def measurements(self, sim: Any) -> Measure:
+        """Call the result with each new observation, for its row of what only `sim` knows."""
 
     @abstractmethod
     def foot_positions(self, sim: Any) -> Array: ...

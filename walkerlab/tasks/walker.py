@@ -1,26 +1,28 @@
-"""BipedalWalker-v3: how to read its Box2D world and its reward."""
+"""The two-legged robot, on the plain course or on Hardcore: how to make it and how to read it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from walkerlab.episode import Array, Joint, Part, Polygon, Robot
-from walkerlab.presets.common import EPISODE_STEPS
-from walkerlab.tasks.task import Task
+from walkerlab.episode import Array, Joint, Obstacle, Part, Polygon, Robot
+from walkerlab.settings import World
+from walkerlab.simulation.biped import DT, FIRST_TILT
+from walkerlab.simulation.lidar import RAYS
+from walkerlab.simulation.terrain import make_terrain
+from walkerlab.simulation.walkers import EFFORT_COST, FALL_REWARD, HULL_ANGLE, TILT_COST, Walkers
+from walkerlab.tasks.task import Measure, Task
 
-MAX_TORQUE = 80.0
-EFFORT_COST = 0.00035 * MAX_TORQUE
-TILT_COST = 5.0
-FALL_REWARD = -100.0
-SEGMENT_LENGTH = 34 / 30  # of a thigh or a shin, in metres
-FIRST_TILT = 0.05  # radians; the thighs start at ∓ this, and each hip's zero is where it starts
-HULL_ANGLE, HIP_1_ANGLE, HIP_2_ANGLE = 0, 4, 9  # places in the observation
+if TYPE_CHECKING:
+    import gymnasium
+
+GYMNASIUM_IDS = {"walker": "BipedalWalker-v3", "hardcore": "BipedalWalkerHardcore-v3"}
+HIP_1_ANGLE, HIP_2_ANGLE = 4, 9  # places in the observation
+TERRAIN_STEPS = 3000  # after which a robot's next episode is on new ground
 
 
 class Walker(Task):
-    env_id = "BipedalWalker-v3"
     observation_size = 24
     joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
     input_names = {
@@ -35,10 +37,40 @@ class Walker(Task):
     pitch_input = HULL_ANGLE
     mirrored_observation = (*range(4), *range(9, 14), *range(4, 9), *range(14, 24))
     mirrored_action = (2, 3, 0, 1)
-    max_steps = EPISODE_STEPS["walker"]
-    dt = 0.02
-    gravity = 10.0
-    solved_score = 300.0
+    dt = DT
+    has_course = True
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.gravity, self.solved_score = world.gravity, None if world.alterations else 300.0
+
+    def simulator(
+        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
+    ) -> Walkers:
+        return Walkers(self.world, generators, iterations, TERRAIN_STEPS)
+
+    def make_env(self) -> "gymnasium.Env[Array, Array]":
+        import gymnasium  # which training never needs
+
+        from walkerlab.simulation.walker_env import ENV_ID
+
+        return gymnasium.make(ENV_ID, self.max_steps, **self.world.departures())
+
+    def make_judge(self) -> "gymnasium.Env[Array, Array]":
+        import gymnasium
+
+        if self.world.alterations:
+            return self.make_env()
+        return gymnasium.make(GYMNASIUM_IDS[self.world.task], disable_env_checker=True)
+
+    def sim(self, env: "gymnasium.Env[Array, Array]") -> Any:
+        return env.get_wrapper_attr("biped") if self.world.alterations else env.unwrapped
+
+    def scenery(self, seed: int) -> tuple[list[Polygon], list[Obstacle]]:
+        terrain = make_terrain(self.world, np.random.default_rng(seed))
+        surface = [(x, y) for x, y in terrain.surface.tolist()]
+        bottom = terrain.surface[:, 1].min() - 10
+        return [[*surface, (surface[-1][0], bottom), (surface[0][0], bottom)]], terrain.obstacles
 
     def fell(self, reward: Array) -> Array:
         # Finishing the course ends an episode too; only the reward tells the two apart.
@@ -69,33 +101,29 @@ class Walker(Task):
                 is_hip=name.startswith("hip"),
                 lowest_angle=joint.lowerLimit,
                 highest_angle=joint.upperLimit,
-                max_torque=MAX_TORQUE,
+                max_torque=self.world.max_torque,
             )
             for index, (name, joint) in enumerate(zip(self.joint_names, sim.joints, strict=True))
         ]
         mass = sum(body.mass for body in bodies)
-        return Robot(
-            parts=parts, joints=joints, feet=("1", "2"), mass=mass, leg_length=2 * SEGMENT_LENGTH
-        )
-
-    def ground(self, sim: Any) -> list[Polygon]:
-        surface = list(zip(sim.terrain_x, sim.terrain_y, strict=True))
-        return [[*surface, (surface[-1][0], -10.0), (surface[0][0], -10.0)]]
+        length = self.world.thigh_length + self.world.shin_length
+        return Robot(parts=parts, joints=joints, feet=("1", "2"), mass=mass, leg_length=length)
 
     def hull_x(self, sim: Any) -> float:
         return float(sim.hull.position.x)
 
     def foot_positions(self, sim: Any) -> Array:
-        return np.array([s.GetWorldPoint((0, -SEGMENT_LENGTH / 2)).tuple for s in sim.legs[1::2]])
+        tip = (0, -self.world.shin_length / 2)
+        return np.array([shin.GetWorldPoint(tip).tuple for shin in sim.legs[1::2]])
 
-    def measurements(self, sim: Any) -> Callable[[], dict[str, Any]]:
+    def measurements(self, sim: Any) -> Measure:
         return partial(self._measure, sim)
 
-    def _measure(self, sim: Any) -> dict[str, Any]:
+    def _measure(self, sim: Any, observation: Array) -> dict[str, Any]:
         bodies, shins = [sim.hull, *sim.legs], sim.legs[1::2]
         masses = np.array([body.mass for body in bodies])
         return {
-            # 80 × action is only a cap: the motor applies less once it reaches its speed.
+            # The action is only a cap: the motor applies less once it reaches its speed.
             "torques": [joint.GetMotorTorque(1 / self.dt) for joint in sim.joints],
             "angles": [joint.angle for joint in sim.joints],
             "speeds": [joint.speed for joint in sim.joints],
@@ -106,15 +134,15 @@ class Walker(Task):
             "poses": [(*body.position.tuple, body.angle) for body in bodies],
             "hull_velocity": (*sim.hull.linearVelocity.tuple, sim.hull.angularVelocity),
             "centre_of_mass": masses @ [body.worldCenter.tuple for body in bodies] / masses.sum(),
-            "lidar": [(ray.p2[0], ray.p2[1]) for ray in sim.lidar],
+            "lidar": sim.hull.position.tuple + observation[-len(RAYS) :, None] * RAYS,
         }
 
     def push(self, sim: Any, force: float) -> None:
         sim.hull.ApplyForceToCenter((force, 0.0), True)
 
     def scale_grip(self, sim: Any, share: float) -> None:
-        for body in sim.terrain:
+        for fixture in (fixture for body in sim.terrain for fixture in body.fixtures):
             # Box2D takes the geometric mean of two surfaces' friction, hence the square.
-            body.fixtures[0].friction *= share**2
+            fixture.friction *= share**2
         for contact in sim.world.contacts:
             contact.ResetFriction()

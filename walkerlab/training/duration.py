@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
+from walkerlab.runs.plan import Counters, Plan
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
 from walkerlab.tasks import get_task
@@ -46,6 +47,14 @@ def seconds_left(run: Run) -> float:
     if now.seconds < 3 or not done:
         return expected_seconds(run.settings) * (1 - plan.progress(now))
     return max(0.0, now.seconds * (plan.end - done) / done)
+
+
+def steps_left(settings: Settings, plan: Plan, now: Counters) -> float:
+    """At most."""
+    if plan.clock:
+        return math.inf
+    left = plan.end - getattr(now, plan.unit)
+    return float(left if plan.unit == "steps" else left * settings.episode_cap)
 
 
 def seconds_to_resume(run: Run, **budget: float | None) -> float:

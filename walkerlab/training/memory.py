@@ -1,6 +1,6 @@
 """How much memory a run will take."""
 
-import psutil
+from typing import Any
 
 from walkerlab.errors import SettingsError
 from walkerlab.settings import ABOUT, Settings
@@ -9,7 +9,6 @@ from walkerlab.tasks import get_task
 GB = 2**30
 LIBRARIES = 0.4 * GB
 PER_ROBOT = 300_000
-USABLE_SHARE = 0.75  # of the machine's memory; the system and a browser need the rest
 COPIES_OF_A_WEIGHT = 14  # itself, its gradient, Adam's two and its target, and all again to save
 
 
@@ -40,14 +39,15 @@ def memory_needed(settings: Settings) -> float:
     return LIBRARIES + sum(memory_needs(settings).values())
 
 
-def usable_memory() -> float:
-    return float(USABLE_SHARE * psutil.virtual_memory().total)
+def needs(settings: Settings) -> dict[str, Any]:
+    """What the scheduler must set aside for a run."""
+    return {"cores": settings.torch_threads, "memory": memory_needed(settings)}
 
 
 def refuse_beyond(settings: Settings, limit: float, whose: str) -> None:
     if (needed := memory_needed(settings)) > limit:
-        needs = memory_needs(settings)
-        cause = max(needs, key=needs.__getitem__)
+        by_cause = memory_needs(settings)
+        cause = max(by_cause, key=by_cause.__getitem__)
         raise SettingsError(
             f"These settings need about {needed / GB:.1f} GB of memory, and {whose} "
             f"{limit / GB:.1f} GB. Most goes to {cause}.",

@@ -9,9 +9,11 @@ from walkerlab.tasks import get_task
 
 
 def settings_after(parent: Run, **given: Any) -> Settings:
-    """Settings in which whatever is not given suits the parent's actor."""
+    """Settings in which whatever is not given suits the parent's actor, and its world."""
     old = parent.settings
-    given = {"task": old.task} | {name: value for name, value in given.items() if value is not None}
+    given = {name: value for name, value in given.items() if value is not None}
+    if given.setdefault("task", old.task) == old.task:
+        given = old.world.departures() | given
     width = max(Settings(**given).actor_width, old.actor_width)
     suited = {"actor_layers": old.actor_layers, "action_repeat": old.action_repeat}
     return Settings(**suited | {"actor_width": width} | given)

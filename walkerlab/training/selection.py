@@ -1,82 +1,129 @@
 """Choosing the best actor, and which others to keep.
 
 Every evaluation screens the actor on a few terrains. A rare fall hides in so few, so the leader
-must then defend its place on twice as many, and twice as many again, until it is confirmed or
-another leads. Weak leaders wait for the end of the run, as better ones usually follow.
+must then defend its place on more, and more again, until it is confirmed or another leads. Weak
+leaders wait for the end of the run, as better ones usually follow.
+
+The episodes are played on an idle core while training goes on. Evaluations are still dealt with one
+at a time and in order, so the choice does not depend on the number of cores.
 """
 
+import threading
 import time
-from collections.abc import Callable
-from contextlib import closing
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Any
 
 import numpy as np
 
 from walkerlab.policy import Policy
+from walkerlab.runs.plan import Counters
 from walkerlab.runs.records import Checkpoint, Evaluation
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
+from walkerlab.settings.budget import FULL_ITERATIONS
 from walkerlab.tasks import get_task
-from walkerlab.tasks.pool import Pool
-from walkerlab.training.terrains import selection_seeds
+from walkerlab.tasks.environments import within_bounds
+from walkerlab.training.terrains import selection_generators
 
-SCREEN_TERRAINS = 4
+SCREEN_TERRAINS, BATCH_TERRAINS = 4, 16
 CONTENDERS = 3
 MAX_SNAPSHOTS = 16
 SPARE_SHARE = 0.1  # of the training steps, up to which evaluation may confirm weak leaders too
+
+Submit = Callable[..., Future[Any]]  # a function and its arguments, as the scheduler takes them
+Waits = Iterator[list[Future[Any]]]  # each item must be done before the next is asked for
+
+
+def play(stop: threading.Event, policy: Policy, first: int, last: int) -> tuple[list[float], int]:
+    """The noiseless returns on selection terrains `first` to `last`, and the steps they took."""
+    task, robots = get_task(policy.world), np.arange(last - first)
+    simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS, 1)
+    observation, returns, lengths = simulator.reset(robots), 0.0 * robots, 0 * robots
+    while len(robots) and not stop.is_set():
+        steps = np.minimum(policy.action_repeat, task.max_steps - lengths[robots])
+        moved = simulator.hold(robots, within_bounds(policy(observation)), steps)
+        returns[robots] += moved.reward_parts.sum(1)
+        lengths[robots] += moved.steps
+        going = ~moved.fell & ~moved.finished & (lengths[robots] < task.max_steps)
+        robots, observation = robots[going], moved.observation[going]
+    return returns.round(2).tolist(), int(lengths.sum())
 
 
 class Selector:
     """Keeps the checkpoint's evaluations, best actor and snapshots."""
 
     def __init__(
-        self,
-        settings: Settings,
-        checkpoint: Checkpoint,
-        writer: RunWriter,
-        heed_stop: Callable[[], None],
-        cores: int = 1,
+        self, settings: Settings, checkpoint: Checkpoint, writer: RunWriter, submit: Submit
     ) -> None:
-        self.task = get_task(settings.task)
-        self.terrains, self.cores = settings.selection_terrains, cores
-        self.checkpoint, self.writer, self.heed_stop = checkpoint, writer, heed_stop
+        self.task, self.terrains = get_task(settings.world), settings.selection_terrains
+        self.checkpoint, self.writer, self.submit = checkpoint, writer, submit
+        goals = (checkpoint.plan.stop_at_score, self.task.solved_score, np.inf)
+        self.goal = next(goal for goal in goals if goal is not None)
+        self.pending: deque[Waits] = deque()
+        self.awaited: list[Future[Any]] = []
+
+    @property
+    def has_reached_goal(self) -> bool:
+        return any(map(self._proven, self.checkpoint.evaluations))
 
     def evaluate(self, policy: Policy, is_last: bool) -> None:
-        started = time.perf_counter()
-        try:
-            self.checkpoint.evaluations.append(
-                Evaluation(
-                    **self.checkpoint.counters.model_dump(),
-                    returns=self._play(policy, 0, SCREEN_TERRAINS),
-                    actor=self.writer.save_actor(policy),
-                )
-            )
-            self._confirm(is_last)
-        finally:
-            self._choose()
-            self.checkpoint.evaluation_seconds += time.perf_counter() - started
+        """Put an actor in line. It is dealt with by later calls of `advance`."""
+        self.pending.append(
+            self._evaluation(policy, self.checkpoint.counters.model_copy(), is_last)
+        )
 
-    def _confirm(self, is_last: bool) -> None:
+    def advance(self, seconds: float = 0) -> bool:
+        """Take in what has been played, waiting at most this long. Says if an evaluation ended."""
+        if not self.pending:
+            return False
+        started, has_ended = time.perf_counter(), False
+        if not wait(self.awaited, seconds).not_done:
+            self.awaited = next(self.pending[0], [])
+            if has_ended := not self.awaited:
+                self.pending.popleft()
+        self.checkpoint.evaluation_seconds += time.perf_counter() - started
+        return has_ended
+
+    def _evaluation(self, policy: Policy, when: Counters, is_last: bool) -> Waits:
+        yield (batches := self._begin(policy, 0, SCREEN_TERRAINS))
+        screened = Evaluation(
+            **when.model_dump(),
+            returns=self._returns(batches),
+            actor=self.writer.save_actor(policy),
+        )
+        self.checkpoint.evaluations.append(screened)
+        self._choose()
         while not self._confirmed(leader := self._ranked()[0]):
-            if not self._worth_confirming(leader, is_last):
+            if not self._worth_confirming(leader, when, is_last):
                 return
             assert leader.actor
-            played = len(leader.returns)
-            policy = self.writer.run.stored_actor(leader.actor)
-            leader.returns += self._play(policy, played, min(2 * played, self.terrains))
+            played, actor = len(leader.returns), self.writer.run.stored_actor(leader.actor)
+            more = max(BATCH_TERRAINS, 2 * played)
+            yield (batches := self._begin(actor, played, min(more, self.terrains)))
+            leader.returns += self._returns(batches)
+            self._choose()
 
-    def _worth_confirming(self, leader: Evaluation, is_last: bool) -> bool:
-        cost, trained = self.terrains * self.task.max_steps, self.checkpoint.counters.steps
+    def _begin(self, policy: Policy, first: int, last: int) -> list[Future[Any]]:
+        starts = range(first, last, BATCH_TERRAINS)
+        return [self.submit(play, policy, n, min(n + BATCH_TERRAINS, last)) for n in starts]
+
+    def _returns(self, batches: list[Future[Any]]) -> list[float]:
+        results = [batch.result() for batch in batches]
+        self.checkpoint.evaluation_steps += sum(steps for _, steps in results)
+        return [value for returns, _ in results for value in returns]
+
+    def _worth_confirming(self, leader: Evaluation, when: Counters, is_last: bool) -> bool:
+        cost = self.terrains * self.task.max_steps
         if is_last:
-            return cost <= trained or self._solves(leader)
-        if self.checkpoint.evaluation_steps + cost <= SPARE_SHARE * trained:
+            return cost <= when.steps or self._solves(leader)
+        if self.checkpoint.evaluation_steps + cost <= SPARE_SHARE * when.steps:
             return True
-        return self._solves(leader) and not any(map(self._proven, self.checkpoint.evaluations))
+        return self._solves(leader) and not self.has_reached_goal
 
     def _choose(self) -> None:
-        evaluations = self.checkpoint.evaluations
-        if not evaluations:
-            return
-        ranked = self._ranked()
+        evaluations, ranked = self.checkpoint.evaluations, self._ranked()
         best = next(filter(self._proven, ranked), ranked[0])
         self.checkpoint.best = evaluations.index(best)
         self.checkpoint.snapshots = evenly_spaced(len(evaluations))
@@ -93,23 +140,11 @@ class Selector:
         return len(evaluation.returns) >= self.terrains
 
     def _solves(self, evaluation: Evaluation) -> bool:
-        return evaluation.score >= (self.task.solved_score or np.inf)
+        return evaluation.score >= self.goal
 
     def _proven(self, evaluation: Evaluation) -> bool:
         """A lucky screen never displaces such an actor."""
         return self._confirmed(evaluation) and self._solves(evaluation)
-
-    def _play(self, policy: Policy, first: int, last: int) -> list[float]:
-        """Returns on selection terrains `first` to `last`, in a new pool so that they repeat."""
-        seeds = selection_seeds(first, last)
-        returns = np.zeros(len(seeds))
-        pool = Pool(self.task, seeds, policy.action_repeat, self.task.max_steps, self.cores)
-        with closing(pool):
-            for robots, held in pool.play_once(policy):
-                returns[robots] += held.rewards.sum(0)
-                self.checkpoint.evaluation_steps += int(held.stepped.sum())
-                self.heed_stop()
-        return returns.round(2).tolist()
 
 
 def evenly_spaced(count: int) -> list[int]:

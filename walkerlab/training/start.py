@@ -8,18 +8,19 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from loky import cpu_count
-
 from walkerlab.errors import LabError
 from walkerlab.runs.actors import check_actor
+from walkerlab.runs.plan import Plan
 from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter, open_for_writing
+from walkerlab.scheduling import worker
+from walkerlab.scheduling.machine import usable_cores, usable_memory
 from walkerlab.settings import Settings
-from walkerlab.tasks import get_task
-from walkerlab.training.duration import too_short_to_learn
-from walkerlab.training.memory import refuse_beyond, usable_memory
+from walkerlab.training.duration import steps_left, too_short_to_learn
+from walkerlab.training.helpers import Helpers
+from walkerlab.training.memory import refuse_beyond
 from walkerlab.training.parents import refuse_misfit, settings_after
 
 
@@ -36,7 +37,7 @@ def train(
     settings = settings or (settings_after(found) if found else Settings())
     if warning := too_short_to_learn(settings):
         warnings.warn(warning, stacklevel=2)
-    return carry_out(claim_new(store, settings, name, found))
+    return train_claimed(claim_new(store, settings, name, found))
 
 
 def resume(
@@ -49,17 +50,16 @@ def resume(
 ) -> Run:
     """Go on toward the run's budget or, given one, for that much more."""
     found = Store(runs_dir).find(run)
-    return carry_out(claim_again(found, steps=steps, episodes=episodes, minutes=minutes))
+    return train_claimed(claim_again(found, steps=steps, episodes=episodes, minutes=minutes))
 
 
 def check_machine(settings: Settings) -> None:
     """Refuse settings that this machine cannot train or score."""
-    get_task(settings.task).require()
     refuse_beyond(settings, usable_memory(), "this machine can spare")
     if settings.device in ("cuda", "mps"):
         from walkerlab.agents.device import choose_device
 
-        choose_device(settings)  # refuses one that this machine lacks
+        choose_device(settings.algorithm)  # refuses one that this machine lacks
 
 
 def claim_new(
@@ -100,7 +100,7 @@ def claim_again(run: Run, **budget: float | None) -> RunWriter:
     return writer
 
 
-def carry_out(
+def train_claimed(
     writer: RunWriter,
     stop: threading.Event | None = None,
     observer: Callable[[Checkpoint], None] | None = None,
@@ -108,11 +108,25 @@ def carry_out(
 ) -> Run:
     """Train a claimed run in this thread until its budget is spent or `stop` is set."""
     stop = stop or threading.Event()
-    with closing(writer), interrupt_sets(stop):
+    settings, sitting = writer.run.settings, writer.committed.sittings + 1
+    cores = cores or (1 if worker.is_worker else usable_cores())
+    steps = steps_left(settings, writer.plan, writer.committed.counters)
+    with (
+        closing(writer),
+        interrupt_sets(stop),
+        closing(Helpers(settings, sitting, cores, steps)) as helpers,
+    ):
         from walkerlab.training.loop import run_to_end
 
-        run_to_end(writer, stop, observer, cores or cpu_count())
+        run_to_end(writer, stop, observer, helpers)
     return writer.run.reopened()
+
+
+def train_for_another(stop: threading.Event, path: Path, plan: Plan) -> None:
+    """The scheduler's task for a run. Whoever queued it holds its lock."""
+    writer = RunWriter(Run.open(path), lock=None)
+    writer.plan = plan
+    train_claimed(writer, stop)
 
 
 @contextmanager

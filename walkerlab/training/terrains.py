@@ -1,18 +1,19 @@
-"""EnvPool seeds. Training and selection draw from ranges that do not meet.
+"""Where terrains come from.
 
-Reported scores use neither: they come from Gymnasium, whose generator is a different one.
+A reported score uses Gymnasium's seeds, which are single numbers. Training and selection each add a
+spawn key to theirs, so no two of the three ever share a stream of random numbers.
 """
 
-import numpy as np
+from numpy.random import Generator, SeedSequence, default_rng
 
-FIRST_TRAINING_SEED = 2**20
-
-
-def selection_seeds(first: int, last: int) -> list[int]:
-    return list(range(first, last))
+TRAINING, SELECTION = 1, 2
 
 
-def training_seeds(seed: int, sitting: int, robots: int) -> list[int]:
-    """EnvPool cannot save its state, so a resumed run takes new terrains, not its first again."""
-    generator = np.random.default_rng([seed, sitting])
-    return generator.integers(FIRST_TRAINING_SEED, 2**31, robots).tolist()
+def selection_generators(first: int, last: int) -> list[Generator]:
+    """The same for every run."""
+    return [default_rng(SeedSequence(n, spawn_key=[SELECTION])) for n in range(first, last)]
+
+
+def training_generators(seed: int, sitting: int, robots: int) -> list[Generator]:
+    """Box2D cannot save its state, so a resumed run takes new terrains, not its first again."""
+    return default_rng(SeedSequence(seed, spawn_key=[TRAINING, sitting])).spawn(robots)

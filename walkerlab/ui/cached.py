@@ -9,7 +9,7 @@ import streamlit as st
 
 from walkerlab.episode import Episode
 from walkerlab.evaluation.disturbance import Disturbance
-from walkerlab.evaluation.rollout import record
+from walkerlab.evaluation.playing import record
 from walkerlab.jobs import JobQueue
 from walkerlab.runs.run import Run
 from walkerlab.studies.results import Result, results, study_score
@@ -25,7 +25,7 @@ PREVIEW_STEPS = 300
 
 
 @dataclass(frozen=True)
-class Take:
+class Recording:
     """An episode, with a key that names its content."""
 
     key: str
@@ -33,7 +33,7 @@ class Take:
 
 
 def _kept(entries: int) -> Callable[[Function], Function]:
-    by_key: Any = {Take: lambda take: take.key}
+    by_key: Any = {Recording: lambda recording: recording.key}
     return cast(Any, st.cache_resource(max_entries=entries, show_spinner=False, hash_funcs=by_key))
 
 
@@ -42,13 +42,13 @@ def queue() -> JobQueue:
     return JobQueue()
 
 
-def take(
+def recording(
     run: Run,
     actor: str | int,
     seed: int,
     disturbance: Disturbance | None = None,
     max_steps: int | None = None,
-) -> Take:
+) -> Recording:
     key = key_of(run, actor, seed, disturbance, max_steps)
     return _recorded(
         key, lambda: record(run.policy(actor), None, seed, disturbance, max_steps=max_steps)
@@ -56,32 +56,32 @@ def take(
 
 
 def key_of(run: Run, actor: str | int, *conditions: object) -> str:
-    """The one key for any result of playing an actor. Two tasks may share an untrained one."""
-    return repr((run.actor_digest(actor), run.settings.task, *conditions))
+    """The one key for any result of playing an actor. A child may share one with its parent."""
+    return repr((run.actor_digest(actor), run.settings.world, *conditions))
 
 
-def uploaded(data: bytes) -> Take:
+def uploaded(data: bytes) -> Recording:
     return _recorded(hashlib.sha256(data).hexdigest(), lambda: Episode.from_bytes(data))
 
 
 @_kept(48)
-def _recorded(key: str, _make: Callable[[], Episode]) -> Take:
-    return Take(key, _make())
+def _recorded(key: str, _make: Callable[[], Episode]) -> Recording:
+    return Recording(key, _make())
 
 
 @_kept(16)
-def gif(take: Take, name: str) -> bytes:
-    return pictures.gif(build_scene([Entrant(take.episode, name)]))
+def gif(recording: Recording, name: str) -> bytes:
+    return pictures.gif(build_scene([Entrant(recording.episode, name)]))
 
 
 @_kept(16)
-def clip(take: Take) -> bytes:
-    return pictures.clip(take.episode)
+def clip(recording: Recording) -> bytes:
+    return pictures.clip(recording.episode)
 
 
 @_kept(4)
-def schematic(take: Take) -> str:
-    return replays.schematic(take.episode, Walker.input_names)
+def schematic(recording: Recording) -> str:
+    return replays.schematic(recording.episode, Walker.input_names)
 
 
 def study_results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
@@ -96,15 +96,15 @@ def _results(key: str, _make: Callable[[], dict[str, Result]]) -> dict[str, Resu
 
 
 @_kept(16)
-def strip(take: Take, name: str, start: float) -> bytes:
-    return pictures.strip(build_scene([Entrant(take.episode, name)]), start)
+def strip(recording: Recording, name: str, start: float) -> bytes:
+    return pictures.strip(build_scene([Entrant(recording.episode, name)]), start)
 
 
 @_kept(16)
-def preview(take: Take) -> str:
-    return replays.preview(take.episode)
+def preview(recording: Recording) -> str:
+    return replays.preview(recording.episode)
 
 
 @_kept(16)
-def replay(entrants: list[tuple[Take, str, str | None]]) -> str:
+def replay(entrants: list[tuple[Recording, str, str | None]]) -> str:
     return replays.replay([Entrant(t.episode, label, colour) for t, label, colour in entrants])

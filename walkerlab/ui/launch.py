@@ -84,5 +84,5 @@ def _train(batch: list[Settings], parent: Run | None) -> None:
 
 
 def _study(study: Study) -> None:
-    shelved = cached.queue().study(Store(), study, visitor())
-    links.choose(kind=STUDY_TABS[study.source], **{study.source or "sweep": shelved.id})
+    stored = cached.queue().study(Store(), study, visitor())
+    links.choose(kind=STUDY_TABS[study.source], **{study.source or "sweep": stored.id})

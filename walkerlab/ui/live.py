@@ -57,7 +57,7 @@ def queue_card(runs: list[Run]) -> None:
     """The whole queue, which is watched even while it is empty."""
 
     def state(now: list[Run]) -> object:
-        return [run.path for run in now if run.is_active], cached.queue().jobs()
+        return [run.path for run in now if run.is_active], {*cached.queue().jobs()}
 
     poll(_pace(runs), runs, Store().runs, state, _show_queue)
 
@@ -109,10 +109,12 @@ def stage(runs: list[Run]) -> None:
     with st.container(height=player.PREVIEW_HEIGHT, border=False), errors_shown():
         if run.has_actor:
             actor = run.snapshots[-1].steps if run.is_active and run.snapshots else "best"
-            take = cached.take(
+            recording = cached.recording(
                 run, actor, 0, max_steps=cached.PREVIEW_STEPS if run.is_active else None
             )
-            player.preview(cached.preview(take), f"{pickers.actor_label(actor)}, without noise")
+            player.preview(
+                cached.preview(recording), f"{pickers.actor_label(actor)}, without noise"
+            )
     curve = reward_curves([run], run.checkpoint.plan.unit, height=310, live=True)
     chart(curve, "Reward of each training episode")
     st.caption(HOW_TO_READ)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from walkerlab.evaluation.rollout import MAX_TERRAIN
+from walkerlab.evaluation.playing import MAX_TERRAIN
 from walkerlab.runs.run import Run
 from walkerlab.ui import links
 from walkerlab.ui.visitors import visitor

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from walkerlab.runs.run import Run
+from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.training.duration import in_words, seconds_left
 from walkerlab.ui import actions, cached
 from walkerlab.ui.layout import plain
@@ -31,10 +32,10 @@ def row(path: Path, title: str, share: float | None, state: str) -> None:
     queue, who = cached.queue(), visitor()
     jobs = queue.jobs()
     job = next((job for job in jobs if job.path == path), None)
-    waits = job is not None and job.thread is None
+    waits = job is not None and job.waits
     if job and waits:
         ahead = jobs[: jobs.index(job)]
-        wait = in_words(sum(other.seconds for other in ahead))
+        wait = in_words(sum(other.seconds for other in ahead) / SCHEDULER.cores)
         state = f"waiting, number {len(ahead) + 1} in the queue · "
         state += "the queue is paused" if queue.is_paused else f"starts in about {wait}"
     whose = f" ({plain(job.visitor.name)})" if job and job.visitor.name else ""

@@ -12,7 +12,7 @@ from walkerlab.ui.layout import progress_bar
 from walkerlab.ui.visitors import visitor
 from walkerlab.views import tables
 
-MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen Gymnasium terrains, no noise."
+MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen terrains, without noise."
 FAILURES = (
     f"Over the {STANDARD_TERRAINS} terrains of the score. A fall or a time-out is put down to the "
     "obstacle nearest the feet. Choose one of the terrains on Watch to see it happen."
@@ -27,6 +27,8 @@ def score_metric(run: Run, actor: str | int) -> Score | None:
         st.metric(f"Score over {STANDARD_TERRAINS} terrains", shown, help=MEANING)
         if get_task(run.settings.task).has_course:
             st.caption(score.tally)
+        if score.alterations:
+            st.caption("Not a standard score, as its world is altered.")
     elif actions.button(f"Score over {STANDARD_TERRAINS} terrains", key, help=MEANING):
         st.session_state[key] = _scored(run, actor)
         st.rerun()

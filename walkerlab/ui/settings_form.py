@@ -133,13 +133,13 @@ def _advanced(base: Settings, chosen: dict[str, Any], places: Places) -> dict[st
 
     st.subheader("Budget")
     with st.container(horizontal=True, width=460):
-        values |= budget(*base.budget, key=_key(base, "budget"))
+        values |= budget(*base.limit, key=_key(base, "budget"))
     explain(*values)
     rest = [name for name in ABOUT if name not in UP_FRONT]
     for group, names in groupby(rest, key=lambda name: ABOUT[name].group):
         grid = None
         for name in names:
-            if base.model_copy(update=chosen | values).uses(name):
+            if base.model_copy(update=chosen | values).could_use(name):
                 if grid is None:
                     st.subheader(group)
                     grid = st.grid(4, min_column_width=220)
@@ -160,11 +160,15 @@ def _marks(base: Settings, name: str, value: Any) -> str:
 def widget(base: Settings, name: str, key: str) -> Any:
     label, default = ABOUT[name].label, getattr(base, name)
     if default is None:
-        default = USUAL_BUDGETS[name]
+        default = USUAL_BUDGETS.get(name)
     if words := choices(name):
         return links.option(st.selectbox, label, dict(zip(words, words, strict=True)), default, key)
     if value_type(name) is bool:
         return links.toggle(label, default, key)
+    if value_type(name) is str:
+        return links.text(label, default, key)
+    if default is None:
+        return links.text(label, "", key, placeholder="none") or None
     return _number(name, default, key)
 
 

@@ -63,8 +63,8 @@ def traces_file(
 ) -> Figure:
     """The same, saying all that the page around it would."""
     notes = [KEYS[quantity]]
-    if episode.setup.altered:
-        notes.insert(0, f"Altered conditions: {episode.setup.altered}.")
+    if episode.setup.differences:
+        notes.insert(0, f"Altered conditions: {episode.setup.differences}.")
     title = f"{TITLES[quantity]}: {name}, terrain {episode.setup.seed}"
     return joint_traces(episode, quantity, shown).titled(title, notes)
 

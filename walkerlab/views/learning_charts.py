@@ -51,7 +51,8 @@ def reward_curves(
     """
     plan = runs[0].checkpoint.plan
     end = plan.end if live and axis == plan.unit and not plan.clock else None
-    solved = get_task(runs[0].settings.task).solved_score
+    goals = {get_task(run.settings.world).solved_score for run in runs}
+    solved = goals.pop() if len(goals) == 1 else None
     groups = seed_groups(runs) if grouped else [[run] for run in runs]
     colours = _colours(groups)
     spec = _reward_spec(colours, axis, height, solved, end, not live)

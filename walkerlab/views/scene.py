@@ -33,7 +33,7 @@ class Entrant:
 
 
 @dataclass(frozen=True, eq=False)
-class Walker:
+class Sprite:
     label: str
     colour: str
     outlines: list[Array]  # in painting order, each about its part's origin
@@ -47,7 +47,7 @@ class Scene:
     ground: list[Array]
     blocks: list[Array]  # of the obstacles
     posts: list[tuple[float, float, str]]
-    walkers: list[Walker]
+    walkers: list[Sprite]
     camera: Array  # [frame, (x, y, width, height)]: the centre and size of what must be in view
     notice: str
     paints: dict[str, str] = field(default_factory=PAINTS.copy)
@@ -71,7 +71,7 @@ def build_scene(entrants: Sequence[Entrant]) -> Scene:
     walkers = [_walker(entrant, frames) for entrant in entrants]
     blocks = [np.array(block) for obstacle in setup.obstacles for block in obstacle.blocks]
     camera = _camera(episodes, frames, _bridged(surface, setup))
-    notice = f"Altered: {printable(setup.altered)}" if setup.altered else ""
+    notice = f"Altered: {printable(setup.differences)}" if setup.differences else ""
     return Scene(setup.dt, ground, blocks, posts, walkers, camera, notice)
 
 
@@ -87,12 +87,12 @@ def _held(values: Array, frames: int) -> Array:
     return values[np.minimum(np.arange(frames), len(values) - 1)]
 
 
-def _walker(entrant: Entrant, frames: int) -> Walker:
+def _walker(entrant: Entrant, frames: int) -> Sprite:
     parts = entrant.episode.setup.robot.parts
     order = list(reversed(range(len(parts))))  # the far leg first, the hull last
     legs = (entrant.colour, _paler(entrant.colour)) if entrant.colour else LEG_COLOURS
     hull = entrant.colour or HULL_COLOUR
-    return Walker(
+    return Sprite(
         label=printable(entrant.label),
         colour=hull,
         outlines=[np.array(parts[index].outline) for index in order],

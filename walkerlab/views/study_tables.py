@@ -14,7 +14,7 @@ from walkerlab.studies.results import MEASURES, Result, measures_of, study_score
 from walkerlab.studies.statistics import FEWEST_SEEDS, Estimate, chance_of_beating, mean_of
 from walkerlab.studies.study import Source, Study
 from walkerlab.tasks import get_task
-from walkerlab.views.tables import shown
+from walkerlab.views.tables import shown, with_worlds
 
 Results = Mapping[str, Result]
 
@@ -44,7 +44,7 @@ def tally(progress_table: pd.DataFrame) -> str:
 def summary(found: Results) -> pd.DataFrame:
     courses = all(get_task(result.settings.task).has_course for result in found.values())
     names = ["score", *(("finished", "final") if courses else ("speed", "on_back"))]
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {"Setting": label, "Seeds": len(result.runs)}
         | {
             MEASURES[name].label: MEASURES[name]
@@ -54,6 +54,7 @@ def summary(found: Results) -> pd.DataFrame:
         }
         for label, result in found.items()
     )
+    return with_worlds(table, [result.settings for result in found.values()])
 
 
 def seeds(found: Results) -> pd.DataFrame:
@@ -74,6 +75,8 @@ def cautions(found: Results) -> list[str]:
             f"Too few seeds: a setting with fewer than {FEWEST_SEEDS} gets no band or interval."
         )
     runs = [run for result in found.values() for run in result.runs]
+    if any(result.settings.alterations for result in found.values()):
+        notes.append("Scores in an altered world are not standard, and compare only within it.")
     if idle := sum(run.checkpoint.updates == 0 for run in runs):
         notes.append(f"{idle} of the runs ended before their first update, and learned nothing.")
     if diverged := sum(run.status == "diverged" for run in runs):
@@ -84,11 +87,12 @@ def cautions(found: Results) -> list[str]:
 
 
 def chances(found: Results) -> pd.DataFrame:
-    """A row for each pair of settings, the higher-scoring one first."""
+    """A row for each pair of settings in one world, the higher-scoring one first."""
     ranked = sorted(found.values(), key=lambda result: -mean_of(result.means).value)
     rows = [
         (first.label, second.label, chance_of_beating(first.means, second.means).shown(".0%"))
         for first, second in combinations(ranked, 2)
+        if first.settings.world == second.settings.world
     ]
     return pd.DataFrame(rows, columns=["A seed of", "beats a seed of", "with probability"])
 

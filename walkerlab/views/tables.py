@@ -38,7 +38,7 @@ def overview(runs: Sequence[Run]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Run": run.name,
-            "Task": run.settings.task,
+            "Task": ", ".join(filter(None, [run.settings.task, run.settings.alterations])),
             "Algorithm": run.settings.algo.upper(),
             "Preset": run.settings.preset,
             "Noise": _noise(run.settings),
@@ -92,6 +92,17 @@ def scores(runs: Sequence[Run]) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     if any(parents := list(map(parent_of, runs))):
         table["Parent, counted in the seconds"] = parents
+    return with_worlds(table, [run.settings for run in runs])
+
+
+def with_worlds(table: pd.DataFrame, settings: Sequence[Settings]) -> pd.DataFrame:
+    """A score in an altered world must never pass for a standard one."""
+    if any(s.alterations for s in settings):
+        table.insert(
+            1,
+            "World",
+            [f"not standard: {s.alterations}" if s.alterations else "standard" for s in settings],
+        )
     return table
 
 
@@ -147,7 +158,7 @@ def group_scores(groups: Sequence[Sequence[Run]]) -> pd.DataFrame:
                 "Training, last 100": mean_of(recent).shown(),
             }
         )
-    return pd.DataFrame(rows)
+    return with_worlds(pd.DataFrame(rows), [group[0].settings for group in groups])
 
 
 def settings_of(run: Run) -> pd.DataFrame:
@@ -175,6 +186,8 @@ def departures_from_paper(runs: Sequence[Run]) -> pd.DataFrame:
         if run.settings.task != "walker":
             rows.setdefault("Task", {})[run.name] = f"{run.settings.task} (not in the paper)"
             continue
+        if run.settings.alterations:
+            rows.setdefault("World", {})[run.name] = f"{run.settings.alterations} (paper: standard)"
         if run.identity.parent:
             rows.setdefault("Parent", {})[run.name] = f"{parent_of(run)} (paper: none)"
         if run.settings.algo not in STATED_IN_PAPER:

@@ -13,13 +13,13 @@ def schematic() -> None:
     stage = st.container()
     courses = {course: course for course in GUIDES}
     course = links.option(st.segmented_control, "Course", courses, "Walker", "course")
-    take = cached.take(Run.open(EXAMPLES / GUIDES[course]), "best", 0)
+    recording = cached.recording(Run.open(EXAMPLES / GUIDES[course]), "best", 0)
     with stage:
-        player.replay(cached.schematic(take), "schematic", player.SCHEMATIC_HEIGHT)
+        player.replay(cached.schematic(recording), "schematic", player.SCHEMATIC_HEIGHT)
     st.caption(
         "The paper's Figure 1. The actor turns these 24 inputs into 4 outputs, and holds them for "
-        f"{take.episode.setup.action_repeat} steps. Angles are in radians; speeds are scaled to "
-        "about ±1; a lidar ray gives its length as a share of its reach. A contact input is "
+        f"{recording.episode.setup.action_repeat} steps. Angles are in radians; speeds are scaled "
+        "to about ±1; a lidar ray gives its length as a share of its reach. A contact input is "
         "sometimes wrong; the labels on the robot show the truth."
     )
 

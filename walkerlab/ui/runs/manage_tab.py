@@ -82,7 +82,7 @@ def _resume(run: Run) -> None:
     more = {}
     if run.status == "finished":
         with st.container(horizontal=True):
-            more = budget(*run.settings.budget, key=f"more-{run.id}")
+            more = budget(*run.settings.limit, key=f"more-{run.id}")
         st.caption(f"Learning rates restart at {RESTART_RATE_SHARE:.0%} of their first value.")
     elif run.is_active:
         st.caption("It is in the queue.")

@@ -54,12 +54,13 @@ def _from_widgets() -> tuple[str, bytes]:
             preset = Settings(**{key: base[key] for key in OF_THE_PRESET if key in base})
             # Noise that is held still is the fair test of its size, so that is offered first.
             preset = preset.model_copy(update={"noise_schedule": "fixed"})
-            base[setting] = widget(preset, setting, f"hold-{setting}")
+            if (value := widget(preset, setting, f"hold-{setting}")) is not None:
+                base[setting] = value
     return "The study", as_toml(name, range(first, first + count), base, vary).encode()
 
 
 def _values(name: str) -> list[Any]:
-    usual: Any = choices(name) or (USUAL_BUDGETS.get(name, getattr(Settings(), name)),)
+    usual: Any = choices(name) or (USUAL_BUDGETS.get(name, Settings().used().get(name, "")),)
     if name == "noise_std":
         usual = PAPER_NOISE_LEVELS
     elif value_type(name) is bool:

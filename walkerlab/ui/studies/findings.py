@@ -70,9 +70,9 @@ def _scores(study: Study, found: Results) -> None:
     key = " ".join([key, *study_tables.cautions(found)])
     _figures(study, figures, key, columns=2 if len(found) <= len(RUN_COLOURS) else 1)
     st.dataframe(study_tables.summary(found), hide_index=True)
-    if len(found) > 1:
+    if len(chances := study_tables.chances(study_charts.leaders(found))):
         st.subheader("Which setting wins")
-        st.dataframe(study_tables.chances(study_charts.leaders(found)), hide_index=True)
+        st.dataframe(chances, hide_index=True)
 
 
 def _curves(study: Study, found: Results) -> None:
@@ -97,11 +97,11 @@ def _gaits(found: Results) -> None:
     st.caption(f"The first {CLIP_SECONDS} s of each setting's median seed.")
     grid, episodes = st.grid(3, min_column_width=300), {}
     for label, result in shown.items():
-        take = cached.take(result.median_run, "best", terrain)
-        episodes[label] = take.episode
+        recording = cached.recording(result.median_run, "best", terrain)
+        episodes[label] = recording.episode
         with grid.cell(), st.container(gap="xsmall"):
-            st.markdown(f"**{plain(label)}** · reward {take.episode.total_reward:.0f}")
-            st.image(cached.clip(take), width="stretch", alt=f"The gait of {label}")
+            st.markdown(f"**{plain(label)}** · reward {recording.episode.total_reward:.0f}")
+            st.image(cached.clip(recording), width="stretch", alt=f"The gait of {label}")
     st.dataframe(tables.gaits(episodes), height="content")
 
 

@@ -20,7 +20,7 @@ def test_episode(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         terrain = pickers.terrain()
         st.markdown(f"The median seed of {result.label}: **{plain(run.name)}**")
-    episode_tab.show(cached.take(run, "best", terrain), run.name, None, "best")
+    episode_tab.show(cached.recording(run, "best", terrain), run.name, None, "best")
 
 
 def cap(study: Study, found: study_tables.Results) -> None:

@@ -10,7 +10,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.conduct import lacking_runs
 from walkerlab.studies.results import shortfall
-from walkerlab.studies.shelf import Shelved
+from walkerlab.studies.shelf import StoredStudy
 from walkerlab.studies.sources import SCALES, source_study
 from walkerlab.studies.study import Source
 from walkerlab.ui import actions, cached, launch, links, live, queue_rows
@@ -24,33 +24,33 @@ from walkerlab.views import study_tables
 POLL_SECONDS = 3
 
 
-def show(source: Source | None, studies: Sequence[Shelved], every_run: Sequence[Run]) -> None:
+def show(source: Source | None, studies: Sequence[StoredStudy], every_run: Sequence[Run]) -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        shelved = _choose([s for s in studies if s.study.source == source], source or "sweep")
+        stored = _choose([s for s in studies if s.study.source == source], source or "sweep")
         if source:
             with st.popover("Run it yourself", icon=":material/replay:"), errors_shown():
                 _rerun(source, every_run)
-    if not shelved:
+    if not stored:
         st.info("There is no such study yet.")
         return
-    study, runs = shelved.study, shelved.runs(every_run)
+    study, runs = stored.study, stored.runs(every_run)
     found = cached.study_results(study, runs)
-    if is_active := shelved.is_active:
-        _follow(shelved, runs)
-    may_change = not (is_active or shelved.is_shipped) and visitor().may_change(study.owner)
+    if is_active := stored.is_active:
+        _follow(stored, runs)
+    may_change = not (is_active or stored.is_shipped) and visitor().may_change(study.owner)
     with controls, errors_shown():
         if may_change and lacking_runs(study, runs):
             launch.study_button("Continue", study, every_run)
         if found:
-            export_button(study.title, shelved.id, partial(pack_study, shelved, Store()))
+            export_button(study.title, stored.id, partial(pack_study, stored, Store()))
         meaning = "Its runs stay, and the same study would find them again."
         if may_change and actions.button(
-            "Forget", shelved.id, icon=":material/close:", help=meaning
+            "Forget", stored.id, icon=":material/close:", help=meaning
         ):
-            shelved.forget()
+            stored.forget()
             st.rerun()
-    queue_rows.trouble(shelved.path, "\n".join(study.problems))
+    queue_rows.trouble(stored.path, "\n".join(study.problems))
     if found:
         if lacking := shortfall(study, found):
             st.warning(plain(lacking))
@@ -59,15 +59,15 @@ def show(source: Source | None, studies: Sequence[Shelved], every_run: Sequence[
         findings.progress_table(study, runs)
 
 
-def _choose(studies: Sequence[Shelved], key: str) -> Shelved | None:
+def _choose(studies: Sequence[StoredStudy], key: str) -> StoredStudy | None:
     """The visitor's own studies come first, then the shipped, then everybody else's."""
 
-    def place(shelved: Shelved) -> int:
-        if shelved.is_shipped:
+    def place(stored: StoredStudy) -> int:
+        if stored.is_shipped:
             return 1
-        return 0 if shelved.study.owner == visitor().key or not is_shared() else 2
+        return 0 if stored.study.owner == visitor().key or not is_shared() else 2
 
-    by_id = {shelved.id: shelved for shelved in sorted(studies, key=place)}
+    by_id = {stored.id: stored for stored in sorted(studies, key=place)}
     if not by_id:
         return None
     labels = {
@@ -88,17 +88,17 @@ def _rerun(source: Source, every_run: Sequence[Run]) -> None:
     st.caption(f"{len(study.slots)} runs. " + plain(" ".join(study_tables.shrunk(study))))
 
 
-def _follow(shelved: Shelved, first: list[Run | None]) -> None:
-    study = shelved.study
+def _follow(stored: StoredStudy, first: list[Run | None]) -> None:
+    study = stored.study
 
     def show(runs: list[Run | None]) -> None:
         table = study_tables.progress(study, runs)
         tally = study_tables.tally(table)
-        queue_rows.row(shelved.path, study.title, table["Progress"].mean(), tally)
+        queue_rows.row(stored.path, study.title, table["Progress"].mean(), tally)
         findings.progress_table(study, runs, height=212)
 
     def state(runs: list[Run | None]) -> object:
-        is_active = runs is first or shelved.is_active  # as the page found it
+        is_active = runs is first or stored.is_active  # as the page found it
         return is_active, len(lacking_runs(study, runs))
 
-    live.poll(POLL_SECONDS, first, lambda: shelved.runs(Store().runs()), state, show)
+    live.poll(POLL_SECONDS, first, lambda: stored.runs(Store().runs()), state, show)

@@ -21,8 +21,8 @@ from walkerlab.views.palette import colour_of
 
 def show(standard: Episode, run: Run, actor: str | int) -> None:
     disturbance = _choose(standard)
-    take = cached.take(run, actor, standard.setup.seed, disturbance)
-    altered = take.episode
+    recording = cached.recording(run, actor, standard.setup.seed, disturbance)
+    altered = recording.episode
     result = (
         f"**{altered.outcome}** after {altered.duration:.1f} s, reward {altered.total_reward:.1f}"
     )
@@ -33,7 +33,7 @@ def show(standard: Episode, run: Run, actor: str | int) -> None:
             f"The episode ended before the push: it lasted {altered.duration:.1f} s, and the push "
             f"was to come at {disturbance.at:g} s."
         )
-    player.replay(cached.replay([(take, "", None)]), key="disturbed")
+    player.replay(cached.replay([(recording, "", None)]), key="disturbed")
     _robustness(run, actor, disturbance)
 
 
@@ -65,7 +65,7 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
         asked = actions.button("Try five strengths", run.id, type="primary")
     if asked:
         with progress_bar("Walking") as show:
-            scores = robustness(run.policy(actor), run.settings.task, disturbance, terrains, show)
+            scores = robustness(run.policy(actor), disturbance, terrains, show)
         st.session_state[key] = scores
     if key in st.session_state:
         scores, name = st.session_state[key], pickers.walker_name(run, actor)

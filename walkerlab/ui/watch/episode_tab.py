@@ -13,14 +13,14 @@ from walkerlab.views import files
 from walkerlab.views.episode_charts import KEYS, TITLES, Quantity, joint_traces, traces_file, window
 
 
-def show(take: cached.Take, name: str, run: Run | None, actor: str | int) -> None:
-    episode = take.episode
+def show(recording: cached.Recording, name: str, run: Run | None, actor: str | int) -> None:
+    episode = recording.episode
     picture, numbers = st.columns([3, 1], gap="medium")
     # The GIF is made last, while the browser draws the plots.
     gif_place = picture.empty()
     gif_place.container(height=300, border=False)
     with picture.container(horizontal=True):
-        download("GIF", partial(cached.gif, take, name), files.GIF)
+        download("GIF", partial(cached.gif, recording, name), files.GIF)
         download("CSV", partial(files.csv_of, episode), files.CSV)
         download("Episode file", episode.to_bytes, files.RECORD)
     with numbers:
@@ -32,22 +32,24 @@ def show(take: cached.Take, name: str, run: Run | None, actor: str | int) -> Non
     strip_place = st.container()
     for column, quantity in zip(st.columns(2), TITLES, strict=True):
         with column:
-            _traces(take, name, quantity)
+            _traces(recording, name, quantity)
     st.caption(torque_note(episode))
     with strip_place:
-        _strip(take, name)
-    gif_place.image(cached.gif(take, name), width="stretch", alt="The walker on this terrain")
+        _strip(recording, name)
+    gif_place.image(cached.gif(recording, name), width="stretch", alt="The walker on this terrain")
 
 
 @st.fragment
-def _traces(take: cached.Take, name: str, quantity: Quantity) -> None:
+def _traces(recording: cached.Recording, name: str, quantity: Quantity) -> None:
     st.subheader(TITLES[quantity])
-    figure, key = joint_traces(take.episode, quantity), f"{quantity} {take.key}"
+    figure, key = joint_traces(recording.episode, quantity), f"{quantity} {recording.key}"
     dragged = chart(figure, TITLES[quantity], key=key, on_select="rerun").selection
     times = dragged.get("window", {}).get("time")
     st.caption(f"Drag the window in the top plot. {KEYS[quantity]}")
     shown = (min(times), max(times)) if times else None
-    figure_downloads(traces_file(take.episode, quantity, name, shown), files.FIGURE_4[quantity])
+    figure_downloads(
+        traces_file(recording.episode, quantity, name, shown), files.FIGURE_4[quantity]
+    )
 
 
 def _outcome(episode: Episode) -> str:
@@ -69,12 +71,12 @@ def torque_note(episode: Episode) -> str:
 
 
 @st.fragment
-def _strip(take: cached.Take, name: str) -> None:
+def _strip(recording: cached.Recording, name: str) -> None:
     st.subheader("Figure 3. Frame by frame")
-    place, duration = st.empty(), take.episode.duration
+    place, duration = st.empty(), recording.episode.duration
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        first = float(window(take.episode)[0])
+        first = float(window(recording.episode)[0])
         start = st.slider("From second", 0.0, duration, first, 0.1, "%.1f", width=320)
-        png = cached.strip(take, name, start)
+        png = cached.strip(recording, name, start)
         download("PNG", png, files.FIGURE_3)
     place.image(png, width="stretch", alt="Eight frames of the walk, each with its time")

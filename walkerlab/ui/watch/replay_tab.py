@@ -15,12 +15,12 @@ MEANINGS = {
 }
 
 
-def show(take: cached.Take) -> None:
-    player.replay(cached.replay([(take, "", None)]), key="replay")
-    st.caption(torque_note(take.episode))
+def show(recording: cached.Recording) -> None:
+    player.replay(cached.replay([(recording, "", None)]), key="replay")
+    st.caption(torque_note(recording.episode))
     st.subheader("Where the reward came from")
     with st.grid(5, min_column_width=130):
-        for part, total in reward_totals(take.episode).items():
+        for part, total in reward_totals(recording.episode).items():
             st.metric(part.capitalize(), f"{total:+.2f}", help=MEANINGS[part], border=True)
-        st.metric("Their sum", f"{take.episode.total_reward:.2f}", border=True)
-    chart(reward_so_far(take.episode), "Each part of the reward, summed over time")
+        st.metric("Their sum", f"{recording.episode.total_reward:.2f}", border=True)
+    chart(reward_so_far(recording.episode), "Each part of the reward, summed over time")

@@ -14,16 +14,21 @@ from walkerlab.views.scene import Entrant, build_scene
 
 MOST = 4
 
-Ghost = tuple[cached.Take, str, str | None]
+Ghost = tuple[cached.Recording, str, str | None]
 
 
-def show(take: cached.Take, run: Run | None, actor: str | int, runs: Sequence[Run]) -> None:
-    """`take`, from the run's actor or from a file, walks with other runs' best actors."""
-    seed = take.episode.setup.seed
-    runs = [other for other in runs if other.settings.task == take.episode.setup.task]
+def show(
+    recording: cached.Recording, run: Run | None, actor: str | int, runs: Sequence[Run]
+) -> None:
+    """`recording`, from the run's actor or from a file, walks with other runs' best actors."""
+    seed = recording.episode.setup.seed
+    runs = [other for other in runs if other.settings.world == recording.episode.setup.world]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run is None:
-            ghosts = [(take, "Opened file", RUN_COLOURS[-1]), *_of_runs(runs, {}, seed, MOST - 1)]
+            ghosts = [
+                (recording, "Opened file", RUN_COLOURS[-1]),
+                *_of_runs(runs, {}, seed, MOST - 1),
+            ]
         elif _wants_snapshots():
             ghosts = _of_snapshots(run, seed)
         else:
@@ -53,7 +58,7 @@ def _of_runs(
     ghosts: list[Ghost] = []
     for run, colour in zip(chosen, distinct([colour_of(run) for run in chosen]), strict=True):
         actor = actors.get(run.id, "best")
-        ghosts.append((cached.take(run, actor, seed), pickers.walker_name(run, actor), colour))
+        ghosts.append((cached.recording(run, actor, seed), pickers.walker_name(run, actor), colour))
     return ghosts
 
 
@@ -65,6 +70,6 @@ def _of_snapshots(run: Run, seed: int) -> list[Ghost]:
     labels = {step: pickers.actor_label(step) for step in steps}
     chosen = links.options("Snapshots", labels, spread, f"snapshots-{run.id}", max_selections=MOST)
     return [
-        (cached.take(run, actor, seed), pickers.actor_label(actor), colour)
+        (cached.recording(run, actor, seed), pickers.actor_label(actor), colour)
         for actor, colour in zip(sorted(chosen), RUN_COLOURS, strict=False)
     ]

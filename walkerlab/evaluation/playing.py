@@ -1,4 +1,4 @@
-"""One test episode in a new Gymnasium environment. Every score and every plot starts here."""
+"""One test episode in a new environment. Every score and every plot starts here."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -11,28 +11,29 @@ from walkerlab.episode import Array, Episode, Outcome, Setup
 from walkerlab.errors import LabError, SettingsError
 from walkerlab.evaluation.disturbance import Disturbance
 from walkerlab.policy import Policy
+from walkerlab.settings import World, world_of
 from walkerlab.tasks import get_task
 
 AnyPolicy = Callable[[Array], ArrayLike]
 MAX_TERRAIN = 2**31 - 1
 
 
-class Rollout:
+class Playthrough:
     """Iterate to play the episode; each item is a row of the Episode's arrays."""
 
     def __init__(
-        self, policy: AnyPolicy, task: str, seed: int, disturbance: Disturbance | None = None
+        self, policy: AnyPolicy, world: World, seed: int, disturbance: Disturbance | None = None
     ) -> None:
         if not 0 <= seed <= MAX_TERRAIN:
             raise SettingsError(f"seed must be from 0 to {MAX_TERRAIN:,}, not {seed}.")
-        self.policy, self.task, self.disturbance = policy, get_task(task), disturbance
+        self.policy, self.task, self.disturbance = policy, get_task(world), disturbance
         if isinstance(policy, Policy) and len(policy.input_mean) != self.task.observation_size:
-            raise LabError(f"This policy was not trained on the {task}: give its own task.")
+            raise LabError(f"This policy was not trained on the {world.task}: give its own task.")
         self.action_repeat: int = getattr(policy, "action_repeat", 1)
         # A reused environment does not repeat under the same seed.
-        self.env = self.task.make_env()
-        self.sim = self.env.unwrapped
+        self.env = self.task.make_judge()
         self.first_observation, _ = self.env.reset(seed=int(seed))
+        self.sim = self.task.sim(self.env)
         self.generator = np.random.default_rng([seed, 1])
         self.outcome: Outcome = self.task.at_time_limit
         if disturbance:
@@ -80,29 +81,34 @@ def record(
     disturbance: Disturbance | None = None,
     *,
     max_steps: int | None = None,
+    **world: Any,
 ) -> Episode:
     """Play any callable on terrain `seed`, holding each action for its `action_repeat`, if any.
 
-    Without a `task`, a loaded policy plays its own, and any other callable plays the walker.
+    A loaded policy plays in its own world, and any other callable plays the standard walker. A
+    `task`, or any settings of a `world`, choose another.
     """
-    task = task or (policy.task if isinstance(policy, Policy) else "walker")
-    rollout = Rollout(policy, task, seed, disturbance)
-    rules, sim = rollout.task, rollout.sim
+    played_in = policy.world if isinstance(policy, Policy) else World()
+    if world or task not in (None, played_in.task):
+        played_in = world_of(task=task or played_in.task, **world)
+    playthrough = Playthrough(policy, played_in, seed, disturbance)
+    rules, sim = playthrough.task, playthrough.sim
     measure = rules.measurements(sim)
-    rows = [row | measure() for row in islice(rollout, max_steps)]
+    rows = [row | measure(row["observations"]) for row in islice(playthrough, max_steps)]
     arrays = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     after = arrays["observations"]
-    before = np.vstack([rollout.first_observation, after[:-1]])
+    before = np.vstack([playthrough.first_observation, after[:-1]])
+    ground, obstacles = rules.scenery(seed)
     setup = Setup(
-        task=task,
+        world=played_in,
         seed=seed,
         dt=rules.dt,
         gravity=rules.gravity,
-        action_repeat=rollout.action_repeat,
+        action_repeat=playthrough.action_repeat,
         robot=rules.robot(sim),
-        ground=rules.ground(sim),
-        obstacles=rules.obstacles(sim),
+        ground=ground,
+        obstacles=obstacles,
         altered=disturbance.as_it_happened(len(rows) * rules.dt) if disturbance else None,
     )
     parts = rules.reward_parts(before, arrays["actions"], arrays["rewards"], after)
-    return Episode(setup, rollout.outcome, reward_parts=parts, **arrays)
+    return Episode(setup, playthrough.outcome, reward_parts=parts, **arrays)
