@@ -1,24 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint tools
 
-run: .venv/installed
-	$(BIN)/streamlit run app.py
+run:
+	$(PYTHON) run.py
 
-test: .venv/installed-dev
+test: tools
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: .venv/installed-dev
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-.venv/installed: requirements.txt pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
-	touch $@
-
-.venv/installed-dev: requirements-dev.txt .venv/installed
-	$(BIN)/pip install -r requirements-dev.txt
-	touch $@
+tools:
+	$(PYTHON) run.py --only-set-up-tests

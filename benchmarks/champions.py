@@ -26,7 +26,7 @@ def measure(name: str) -> dict[str, object]:
     further = walkerlab.evaluate(run, FURTHER_TERRAINS, seed=100)
     if run.settings.test_repeat:
         held = replace(run.policy(), action_repeat=run.settings.action_repeat)
-        along["with the action repeat of training"] = round(score(held, run.settings.task).mean, 1)
+        along["with the action repeat of training"] = round(score(held).mean, 1)
     return along | {"further terrains": f"{further.mean:.1f} ± {further.std:.1f}: {further.tally}"}
 
 

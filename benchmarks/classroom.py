@@ -137,10 +137,13 @@ def many_runs(folder: Path) -> dict[str, Any]:
         copies.append(
             files | {records.IDENTITY_FILE: encoded(run.identity.model_copy(update=changes))}
         )
-    log = run.log().sample(MANY_EPISODES, replace=True, random_state=0).assign(length=100)
+    log = run.log().sample(MANY_EPISODES, replace=True, random_state=0).assign(length=100, start=0)
     log["episodes"] = np.arange(1, MANY_EPISODES + 1)
     log["steps"] = (log["episodes"] + 47) // 48 * 4800
     checkpoint = records.Checkpoint.model_validate_json(files[records.CHECKPOINT_FILE])
+    checkpoint.counters.episodes, checkpoint.counters.steps = (
+        log[["episodes", "steps"]].max().tolist()
+    )
     copies[-1]["episodes.csv"] = log.to_csv(index=False).encode()
     copies[-1][records.CHECKPOINT_FILE] = encoded(checkpoint)
     assert len(Store(folder).adopt(*copies)[-1].log()) > 0.99 * MANY_EPISODES
@@ -152,7 +155,7 @@ def many_runs(folder: Path) -> dict[str, Any]:
             page.locator(CHART).wait_for()
             settle(page, wait=0)
             found.append(round(time.perf_counter() - began, 2))
-        assert f"run-{MANY_RUNS - 1}" in page.url
+        assert page.get_by_text(f"run-{MANY_RUNS - 1}").count()
     return {"new_server_seconds": found[0], "seconds": found[1:]}
 
 

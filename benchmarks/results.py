@@ -17,7 +17,7 @@ def load(name: str) -> dict[str, Any]:
 
 def update(name: str, entries: dict[str, Any]) -> None:
     machine = {"cores": os.cpu_count(), "system": f"{platform.system()} {platform.machine()}"}
-    machine |= {package: version(package) for package in ("torch", "envpool", "gymnasium")}
+    machine |= {package: version(package) for package in ("torch", "gymnasium")}
     FOLDER.mkdir(exist_ok=True)
     text = json.dumps(load(name) | {"machine": machine} | entries, indent=1)
     (FOLDER / f"{name}.json").write_text(text + "\n", "utf-8")

@@ -1,4 +1,4 @@
-"""Studies and exercises: their throughput and durations, and the cheetah's transfer."""
+"""Studies and exercises: their throughput and durations."""
 
 import argparse
 import os
@@ -6,20 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
-
-import numpy as np
 
 from benchmarks import results
 from walkerlab import Disturbance, load_policy, measure_gait, record
 from walkerlab.evaluation.scoring import robustness
 from walkerlab.lessons.exercises import EXERCISES, ROBUST_RUNS
 from walkerlab.runs.store import Store
-from walkerlab.studies.results import study_score
 from walkerlab.studies.sweep import as_toml
-from walkerlab.tasks import get_task
-from walkerlab.tasks.pool import Pool
 
 
 def timed_study(folder: str, *arguments: str, **variables: str) -> float:
@@ -51,7 +45,7 @@ def exercises(_: str) -> dict:
 def lessons(_: str) -> dict:
     """What the exercises show beyond their studies' own tables."""
     store, push = Store(), Disturbance("push", 0)
-    curves = {name: robustness(load_policy(name), "walker", push) for name in ROBUST_RUNS}
+    curves = {name: robustness(load_policy(name), push) for name in ROBUST_RUNS}
     gaits = [run for run in store.runs() if run.name.startswith("shipped-gait")]
     return {
         "finished_under_push": {
@@ -64,24 +58,10 @@ def lessons(_: str) -> dict:
     }
 
 
-def transfer(_: str) -> dict:
-    """Each shipped cheetah's mean of 20 episodes in EnvPool's MuJoCo, and in Gymnasium's."""
-    task, found = get_task("cheetah"), {}
-    for run in Store().runs():
-        if run.is_in_shipped_study and run.settings.task == "cheetah":
-            returns = np.zeros(20)
-            with closing(Pool(task, range(100, 120), 1, task.max_steps)) as pool:
-                for robots, held in pool.play_once(run.policy()):
-                    returns[robots] += held.rewards.sum(0)
-            found[run.name] = [round(returns.mean()), round(study_score(run).mean)]
-    return found
-
-
 PARTS = {
     "throughput": throughput,
     "exercises": exercises,
     "lessons": lessons,
-    "transfer": transfer,
     "paper": lambda folder: timed_study(folder, "paper"),
     "cheetah": lambda folder: timed_study(folder, "cheetah"),
 }

@@ -8,6 +8,7 @@ import walkerlab
 from walkerlab import Settings
 from walkerlab.paths import EXAMPLES
 from walkerlab.runs.portable import portable_files, write_copy
+from walkerlab.runs.run import Run
 
 RECIPES = {
     "walker-ppo": Settings(algo="ppo"),
@@ -26,9 +27,11 @@ def ship(name: str) -> None:
         run = walkerlab.train(RECIPES[name], f"new-{name}", runs_dir=folder)
         score = walkerlab.evaluate(run)
         files = portable_files(run)
+    # Links name an example by its id, so it keeps that when it is made again.
+    id_ = Run.open(EXAMPLES / name).id if (EXAMPLES / name).exists() else run.id
     shutil.rmtree(EXAMPLES / name, ignore_errors=True)
     notes = f"Made by: python checkpoints/make_examples.py {name}"
-    labels = {"name": name, "colour": list(RECIPES).index(name), "notes": notes}
+    labels = {"id": id_, "name": name, "colour": list(RECIPES).index(name), "notes": notes}
     write_copy(files, EXAMPLES / name, run.identity.model_copy(update=labels))
     print(f"{name}: {score.mean:.1f} ± {score.std:.1f} ({score.tally})")
 

@@ -83,7 +83,7 @@ def test_a_disturbance_slows_it(policy, episode, kind, strength):
 
 def test_the_batch_steps_as_gymnasiums_cheetah_does(policy):
     env, robot = gymnasium.make("HalfCheetah-v5"), np.array([0])
-    ours = CHEETAH.simulator([np.random.default_rng(4)], 0, 1)
+    ours = CHEETAH.simulator([np.random.default_rng(4)], 0)
     true, _ = env.reset(seed=4)
     np.testing.assert_allclose(ours.reset(robot)[0], true, atol=1e-6)
     for _ in range(10):

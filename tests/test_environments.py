@@ -32,7 +32,7 @@ def test_an_action_that_is_not_finite_never_reaches_box2d():
 def test_a_held_action_in_a_batch_equals_single_steps_alone(task):
     task, robots = get_task(task), np.arange(2)
     action = np.full((2, task.action_size), 0.3)
-    batch, alone = (task.simulator(selection_generators(n, 2), 180, 1) for n in (0, 1))
+    batch, alone = (task.simulator(selection_generators(n, 2), 180) for n in (0, 1))
     batch.reset(robots), alone.reset(robots[:1])
     held = batch.hold(robots, action, np.array([2, 4]))
     single = [alone.hold(robots[:1], action[:1], np.array([1])) for _ in range(4)]

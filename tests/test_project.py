@@ -1,6 +1,10 @@
 import ast
 import re
 import runpy
+import shutil
+import sys
+
+import pytest
 
 from walkerlab.paths import HOME
 
@@ -51,3 +55,13 @@ def test_links_in_the_docs_lead_somewhere():
     for page in [HOME / "README.md", *HOME.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), (page, target)
+
+
+def test_an_unsupported_python_is_told_so_and_leaves_no_venv(tmp_path, monkeypatch):
+    for name in ("run.py", "pyproject.toml", "requirements.txt"):
+        shutil.copy(HOME / name, tmp_path)
+    set_up = runpy.run_path(str(tmp_path / "run.py"))["set_up"]
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="needs Python"):
+        patch.setattr(sys, "version_info", (3, 14, 0))
+        set_up("requirements.txt")
+    assert not (tmp_path / ".venv").exists()

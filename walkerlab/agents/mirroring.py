@@ -8,7 +8,7 @@ import numpy as np
 from walkerlab.agents.kit import Kit
 from walkerlab.agents.ppo import Experience
 from walkerlab.agents.wrappers import Wrapper
-from walkerlab.tasks.environments import Step
+from walkerlab.tasks.environments import Step, side_by_side
 
 # A robot starts with its legs together, and without noise a perfectly symmetric actor could never
 # part them. So PPO mirrors a state only if its image is this many standard deviations away.
@@ -20,17 +20,15 @@ class MirroredReplay(Wrapper):
 
     def observe(self, step: Step) -> None:
         inputs, outputs = self.kit.task.mirrored_observation, self.kit.task.mirrored_action
-        seen, action, following = step.observation, step.action, step.next_observation
-        both = replace(
+        image = replace(
             step,
-            observation=np.concatenate([seen, seen[:, inputs]]),
-            action=np.concatenate([action, action[:, outputs]]),
-            reward=np.concatenate([step.reward] * 2),
-            next_observation=np.concatenate([following, following[:, inputs]]),
-            terminated=np.concatenate([step.terminated] * 2),
-            ended=np.concatenate([step.ended] * 2),
+            observation=step.observation[:, inputs],
+            action=step.action[:, outputs],
+            next_observation=step.next_observation[:, inputs],
+            simulator_steps=0,
+            endings=[],
         )
-        self.agent.observe(both)
+        self.agent.observe(side_by_side(step, image))
 
 
 def half_mirrored(kit: Kit, rollout: list[Step], played: Experience) -> Iterator[Experience]:

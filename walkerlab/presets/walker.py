@@ -3,7 +3,6 @@
 from walkerlab.presets.common import TD3_CHANGES, Values
 
 _QUICK_FOR_ALL: Values = {
-    "solver_iterations": 30,
     "action_repeat": 2,
     "effort_weight": 2.0,
     "layer_norm": True,
@@ -34,7 +33,8 @@ _QUICK_DDPG: Values = _QUICK_OFF_POLICY | {
 QUICK: dict[str, Values] = {
     "ppo": _QUICK_FOR_ALL
     | {
-        "steps": 600_000,
+        "steps": 420_000,
+        "solver_iterations": 30,
         "noise_std": 0.45,
         "noise_schedule": "decaying",
         "final_noise_share": 0.4,
@@ -44,14 +44,14 @@ QUICK: dict[str, Values] = {
         "reward_scale": 0.1,
         "learning_rate": 2.2e-3,
         "critic_learning_rate": 5e-3,
-        "schedule_share": 0.5,
+        "schedule_share": 0.7,
         "batch_size": 384,
         "rollout_steps": 16,
         "averaging": 0.85,
         "epochs": 10,
         "clip": 0.24,
         "gae_lambda": 0.45,
-        "evaluations": 20,
+        "evaluations": 14,
     },
     "ddpg": _QUICK_DDPG
     | {"steps": 350_000, "effort_weight": 2.2, "fall_penalty": 8.0}

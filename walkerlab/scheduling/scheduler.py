@@ -82,6 +82,12 @@ class Scheduler:
             job.goes_first = True
             self._advance()
 
+    def cores_to_spare(self) -> int:
+        """Those that no run has or waits for. The run that asks has one, even if it is not ours."""
+        with self._lock:
+            tasks = [task for task in [*self._running, *self._waiting] if task.is_training]
+            return max(0, self.cores - max(1, sum(task.cores for task in tasks)))
+
     def waiting_jobs(self) -> list[Job]:
         """Those with training to start, in the order of their turns."""
         with self._lock:

@@ -19,11 +19,10 @@ mujoco.set_mju_user_warning(lambda _: None)
 
 
 class Cheetahs:
-    def __init__(self, generators: Sequence[np.random.Generator], threads: int = 1) -> None:
+    def __init__(self, generators: Sequence[np.random.Generator]) -> None:
         source = files("gymnasium") / "envs" / "mujoco" / "assets" / "half_cheetah.xml"
         self.generators, self.model = generators, mujoco.MjModel.from_xml_string(source.read_text())
-        self.scratch = [mujoco.MjData(self.model) for _ in range(threads)]
-        self.rollout = rollout.Rollout(nthread=threads if threads > 1 else 0)
+        self.scratch, self.rollout = mujoco.MjData(self.model), rollout.Rollout(nthread=0)
         self.states = np.zeros((len(generators), 1 + self.model.nq + self.model.nv))
 
     def reset(self, robots: Array) -> Array:

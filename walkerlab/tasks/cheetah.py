@@ -32,12 +32,10 @@ class Cheetah(Task):
     gravity = 9.81
     has_course = False
 
-    def simulator(
-        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
-    ) -> Simulator:
+    def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Simulator:
         from walkerlab.simulation.cheetahs import Cheetahs  # MuJoCo is slow to import
 
-        return Cheetahs(generators, threads)
+        return Cheetahs(generators)
 
     def make_env(self) -> "gymnasium.Env[Array, Array]":
         import gymnasium

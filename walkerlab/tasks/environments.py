@@ -36,6 +36,18 @@ class Step:
     endings: list[Ending]
 
 
+def side_by_side(first: Step, second: Step) -> Step:
+    """The steps of two groups of robots, as one group's."""
+    arrays = {
+        name: np.concatenate([value, getattr(second, name)])
+        for name, value in vars(first).items()
+        if isinstance(value, np.ndarray)
+    }
+    later = [ending._replace(robot=ending.robot + len(first.reward)) for ending in second.endings]
+    steps = first.simulator_steps + second.simulator_steps
+    return Step(**arrays, simulator_steps=steps, endings=first.endings + later)
+
+
 def within_bounds(action: Array) -> Array:
     if not np.isfinite(action).all():
         raise Diverged("The actor's output is no longer finite.")
@@ -43,15 +55,13 @@ def within_bounds(action: Array) -> Array:
 
 
 class Environments:
-    def __init__(
-        self, settings: Settings, generators: list[np.random.Generator], threads: int = 1
-    ) -> None:
+    def __init__(self, settings: Settings, generators: list[np.random.Generator]) -> None:
         self.task, self.goal, self.repeat = (
             get_task(settings.world),
             settings.goal,
             settings.action_repeat,
         )
-        self.simulator = self.task.simulator(generators, settings.solver_iterations, threads)
+        self.simulator = self.task.simulator(generators, settings.solver_iterations)
         goal, self.robots = self.goal, np.arange(len(generators))
         self.weights = np.array(
             [1, goal.posture_weight, goal.effort_weight, goal.fall_penalty / 100]
@@ -67,7 +77,7 @@ class Environments:
             self.observation,
             self.simulator.hold(self.robots, within_bounds(action), steps),
         )
-        reward = moved.reward_parts @ self.weights
+        reward = (moved.reward_parts * self.weights).sum(1)
         if self.goal.alternation_weight:
             reward += self.goal.alternation_weight * self._swing(before, moved.observation)
         self.returns += moved.reward_parts.sum(1)

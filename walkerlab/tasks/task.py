@@ -51,9 +51,7 @@ class Task(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def simulator(
-        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
-    ) -> Simulator:
+    def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Simulator:
         """A robot for each generator, to train on or to choose the best actor with."""
 
     @abstractmethod

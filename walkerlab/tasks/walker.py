@@ -44,9 +44,7 @@ class Walker(Task):
         super().__init__(world)
         self.gravity, self.solved_score = world.gravity, None if world.alterations else 300.0
 
-    def simulator(
-        self, generators: Sequence[np.random.Generator], iterations: int, threads: int
-    ) -> Walkers:
+    def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Walkers:
         return Walkers(self.world, generators, iterations, TERRAIN_STEPS)
 
     def make_env(self) -> "gymnasium.Env[Array, Array]":

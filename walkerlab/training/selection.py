@@ -39,7 +39,7 @@ Waits = Iterator[list[Future[Any]]]  # each item must be done before the next is
 def play(stop: threading.Event, policy: Policy, first: int, last: int) -> tuple[list[float], int]:
     """The noiseless returns on selection terrains `first` to `last`, and the steps they took."""
     task, robots = get_task(policy.world), np.arange(last - first)
-    simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS, 1)
+    simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS)
     observation, returns, lengths = simulator.reset(robots), 0.0 * robots, 0 * robots
     while len(robots) and not stop.is_set():
         steps = np.minimum(policy.action_repeat, task.max_steps - lengths[robots])

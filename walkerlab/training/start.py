@@ -16,7 +16,8 @@ from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.scheduling import worker
-from walkerlab.scheduling.machine import usable_cores, usable_memory
+from walkerlab.scheduling.machine import usable_memory
+from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.settings import Settings
 from walkerlab.training.duration import steps_left, too_short_to_learn
 from walkerlab.training.helpers import Helpers
@@ -109,7 +110,7 @@ def train_claimed(
     """Train a claimed run in this thread until its budget is spent or `stop` is set."""
     stop = stop or threading.Event()
     settings, sitting = writer.run.settings, writer.committed.sittings + 1
-    cores = cores or (1 if worker.is_worker else usable_cores())
+    cores = cores or (1 if worker.is_worker else SCHEDULER.cores_to_spare() + 1)
     steps = steps_left(settings, writer.plan, writer.committed.counters)
     with (
         closing(writer),
