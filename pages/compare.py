@@ -8,7 +8,7 @@ from walkerlab.evaluation.scoring import kept_score
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.curves import other_seeds, seed_groups
-from walkerlab.ui import links, live, pickers, queue_rows, scores
+from walkerlab.ui import cached, links, live, pickers, queue_rows, scores
 from walkerlab.ui.downloads import download, figure_downloads, table_with_csv
 from walkerlab.ui.layout import chart, plain
 from walkerlab.views import files, learning_charts, tables
@@ -31,7 +31,7 @@ def choose_grouping(chosen: list[Run], every_run: list[Run]) -> bool:
 
 def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
     """All that changes while a run trains."""
-    figure = learning_charts.reward_curves(runs, axis, height=420, grouped=grouped)
+    figure = cached.of_runs(learning_charts.reward_curves, runs, axis, height=420, grouped=grouped)
     chart(figure, "Reward during training")
     key = f"A group: {HOW_TO_READ_SEEDS} One run: {HOW_TO_READ}" if grouped else HOW_TO_READ
     st.caption(f"{key} None of these is the score, which is in the table.")
@@ -47,16 +47,17 @@ def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
     if grouped:
         groups = [group for group in seed_groups(runs) if len(group) > 1]
         st.dataframe(tables.group_scores(groups), hide_index=True)
-    table_with_csv(tables.scores(runs), "scores")
+    table_with_csv(cached.of_runs(tables.scores, runs), "scores")
 
 
 def show_details(runs: list[Run], axis: str) -> None:
-    for title, table in {
-        "Settings that differ between these runs": tables.differing_settings(runs),
-        "Settings that differ from the paper": tables.departures_from_paper(runs),
+    for title, make in {
+        "Settings that differ between these runs": tables.differing_settings,
+        "Settings that differ from the paper": tables.departures_from_paper,
     }.items():
-        with st.expander(f"{title} ({len(table)})"):
-            st.dataframe(table, height="content")
+        table = cached.of_runs(make, runs)
+        if (shown := st.expander(f"{title} ({len(table)})", key=title, on_change="rerun")).open:
+            shown.dataframe(table, height="content")
     details = st.expander("Noise level and losses", on_change="rerun")
     if details.open:
         for column, name in zip(details.columns(3), DIAGNOSTICS, strict=True):

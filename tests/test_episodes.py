@@ -128,7 +128,7 @@ def test_each_disturbance_does_what_it_says(policy, example_episode):
 
 def test_a_robustness_curve_falls_and_leaves_no_score_behind(policy, runs_dir):
     shares = []
-    scores = robustness(policy, "walker", Disturbance("grip", 0), 2, shares.append)
+    scores = robustness(policy, Disturbance("grip", 0), 2, shares.append)
     assert list(scores) == [0, 0.2, 0.4, 0.6, 0.8] and shares[-1] == 1
     assert scores[0].mean > 250 > scores[0.8].mean
     assert not runs_dir.exists()

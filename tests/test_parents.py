@@ -39,7 +39,24 @@ def test_every_unit_learns_once_the_critic_has_had_its_head_start(monkeypatch):
 def test_times_include_every_ancestors_even_after_they_are_gone(store, tmp_path, capsys):
     first = store.find("walker-ddpg")
     second = walkerlab.train(tiny(actor_width=64), "second", parent=first)
-    assert main(["train", "--parent", "second", "--name", "third", "--steps", "500"]) == 0
+    assert (
+        main(
+            [
+                "train",
+                "--parent",
+                "second",
+                "--name",
+                "third",
+                "--steps",
+                "500",
+                "--evaluations",
+                "1",
+                "--selection-terrains",
+                "4",
+            ]
+        )
+        == 0
+    )
     assert "trained second" in capsys.readouterr().out
     shutil.rmtree(second.path)
     third = store.find("third")

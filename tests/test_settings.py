@@ -8,7 +8,7 @@ from walkerlab import Settings
 from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
 from walkerlab.settings import ABOUT, Algorithm, Goal, World
-from walkerlab.settings.limit import Budget
+from walkerlab.settings.budget import Budget
 
 
 @pytest.mark.parametrize(("task", "preset", "algo"), EVERY_PRESET)

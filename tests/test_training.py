@@ -274,4 +274,4 @@ def test_stop_at_score_ends_a_run_early_and_it_can_still_go_on():
 
 def test_an_agents_own_metric_gets_a_column_of_the_log():
     run = walkerlab.resume(walkerlab.train(tiny("sac", steps=500)), steps=200)
-    assert run.log("progress")["temperature"].iloc[-1] == pytest.approx(0.03, rel=0.5)
+    assert run.log("progress")["temperature"].dropna().iloc[-1] == pytest.approx(0.03, rel=0.5)

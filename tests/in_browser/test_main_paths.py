@@ -4,7 +4,7 @@ import signal
 from dataclasses import replace
 
 import pytest
-from browser import button, choose, gif, server, settle
+from browser import button, choose, downloaded, gif, server, settle
 from helpers import own_runs, tiny
 from PIL import Image
 from playwright.sync_api import expect
@@ -52,16 +52,12 @@ def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, 
     button(page, "Paper's experiment").click()
     button(page, "Start anyway").click()
     expect(page).to_have_url(re.compile("compare.*runs=.*runs=.*runs="))
-    expect(button(page, "Stop")).to_be_visible()
+    expect(button(page, "Stop").first).to_be_visible()
     page.reload()
-    with page.expect_download() as download:  # while the curves are being redrawn
-        button(page, "SVG").click()
-    assert download.value.path().read_bytes().startswith(b"<svg")
-    for left in (2, 1):
-        expect(button(page, "Cancel")).to_have_count(left)
-        button(page, "Cancel").last.click()
-    expect(button(page, "Cancel")).to_have_count(0)
-    button(page, "Stop").click()
+    assert downloaded(page, "SVG").startswith(b"<svg")  # while the curves are being redrawn
+    for left in (3, 2, 1):
+        expect(button(page, re.compile("Stop|Cancel"))).to_have_count(left)
+        button(page, re.compile("Stop|Cancel")).last.click()
     expect(button(page, "Stop")).to_have_count(0)
     trio = [run.settings for run in store.runs() if run.settings.seed == 7]
     assert sorted(s.noise_std for s in trio) == [0.25, 0.5, 0.75]
@@ -258,7 +254,9 @@ def test_a_run_is_built_on_and_its_child_names_it(lab, page):
     page.goto(f"{address}/runs?run=hardcore-champion")
     button(page, "Build on it").click()
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
-    page.goto(f"{page.url}&hardcore-td3-quick-budget-steps=2000")
+    page.goto(
+        f"{page.url}&hardcore-td3-quick-budget-steps=2000&hardcore-td3-quick-evaluations=1&hardcore-td3-quick-selection_terrains=4"
+    )
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
     button(page, "Train · about").click()
     expect(page.get_by_text("s trained hardcore-champion")).to_be_visible(timeout=90_000)

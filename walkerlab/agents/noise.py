@@ -25,7 +25,7 @@ class Noise:
 
     def restart(self, robots: list[int]) -> None:
         if robots:
-            self.value[robots] = self._fresh()[robots]
+            self.value = self.value.index_put((torch.tensor(robots),), self._fresh()[robots])
 
     def _fresh(self) -> Tensor:
         return torch.randn(self.value.shape, generator=self.generator)

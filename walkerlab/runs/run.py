@@ -1,8 +1,10 @@
 """Reading a run."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,10 @@ from walkerlab.settings import Settings
 if TYPE_CHECKING:
     import pandas as pd
 
+STAMPED = (
+    *(records.IDENTITY_FILE, records.BINNED_FILE, records.CHECKPOINT_FILE, records.QUEUED_FILE),
+    *(records.ACTORS, records.SCORES, *map(logs.log_file, records.LOG_COLUMNS)),
+)
 DAMAGE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError),
     *(OverflowError, RecursionError, SafetensorError),
@@ -78,7 +84,7 @@ class Run:
         """Whether it went as far as its settings can take it."""
         return self.status in ("finished", "diverged")
 
-    @property
+    @cached_property
     def is_extended(self) -> bool:
         """Whether it was given more budget than its settings say."""
         plan, (unit, amount) = self.checkpoint.plan, self.settings.limit
@@ -86,12 +92,12 @@ class Run:
             return plan.clock != (0, 60 * amount)
         return plan != Plan.of(self.settings)
 
-    @property
+    @cached_property
     def is_example(self) -> bool:
         """Whether it is shipped with the lab, alone or in a study, and so read-only."""
         return self.path.parent == EXAMPLES or self.is_in_shipped_study
 
-    @property
+    @cached_property
     def is_in_shipped_study(self) -> bool:
         return self.path.parent.parent == SHIPPED_STUDIES
 
@@ -170,6 +176,16 @@ class Run:
     def refuse_if_damaged(self) -> None:
         if self.status == "damaged":
             raise LabError(self.checkpoint.message)
+
+
+def stamp_of(folder: Path) -> tuple[object, ...]:
+    """Something that changes whenever a run's folder does, for keeping what is made from it."""
+    stamps = []
+    for name in STAMPED:
+        with suppress(OSError):
+            found = os.stat(os.path.join(folder, name))
+            stamps.append((name, found.st_ino, found.st_mtime_ns, found.st_size))
+    return tuple(stamps)
 
 
 @contextmanager

@@ -7,10 +7,10 @@ import platform
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -28,18 +28,16 @@ from walkerlab.runs.plan import Plan
 from walkerlab.runs.portable import Files, write_copy
 from walkerlab.runs.records import (
     ACTIVE,
-    ACTORS,
     BINNED_FILE,
     CHECKPOINT_FILE,
     IDENTITY_FILE,
     LOG_COLUMNS,
     PARENT_FILE,
-    QUEUED_FILE,
     Checkpoint,
     Identity,
     Parent,
 )
-from walkerlab.runs.run import Run
+from walkerlab.runs.run import Run, stamp_of
 from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.settings import Settings
 
@@ -63,10 +61,7 @@ class Store:
     def scan(self) -> tuple[list[Run], list[str]]:
         """The user's runs, newest first, then the shipped; and what is wrong with any folder."""
         runs, _, problems = self._open_all()
-        own = [run for run in runs if not run.is_example]
-        shipped = [run for run in runs if run.is_example]
-        shipped.sort(key=lambda run: (run.path.parent, run.identity.colour))
-        return own + shipped, problems
+        return runs, problems
 
     def runs(self) -> list[Run]:
         return self.scan()[0]
@@ -168,9 +163,10 @@ class Store:
 
     def _open_all(self) -> tuple[list[Run], list[Run], list[str]]:
         """The runs, the runs in the bin, and the problems."""
-        folders = {self.folder, EXAMPLES, *SHIPPED_STUDIES.glob("*")}
-        runs, problems = _open_each(folders, IDENTITY_FILE)
-        problems += [run.checkpoint.message for run in runs if run.status == "damaged"]
+        own, problems = _open_each([self.folder], IDENTITY_FILE)
+        shipped, shipped_problems = _shipped()
+        runs = [run for run in own if not run.is_example] + shipped
+        problems += shipped_problems + [r.checkpoint.message for r in runs if r.status == "damaged"]
         distinct = _with_distinct_ids(runs + _open_each([self.folder], BINNED_FILE)[0])
         return distinct[: len(runs)], distinct[len(runs) :], problems
 
@@ -204,25 +200,23 @@ def load_policy(run: RunLike, actor: str | int = "best", *, runs_dir: Folder = N
     return Store(runs_dir).find(run).policy(actor)
 
 
+@cache
+def _shipped() -> tuple[list[Run], list[str]]:
+    """Read once, as nothing changes them."""
+    runs, problems = _open_each([EXAMPLES, *SHIPPED_STUDIES.glob("*")], IDENTITY_FILE)
+    return sorted(runs, key=lambda run: (run.path.parent, run.identity.colour)), problems
+
+
 def _open_each(folders: Iterable[Path], identity_file: str) -> tuple[list[Run], list[str]]:
     runs, problems = [], []
     for file in (file for folder in folders for file in folder.glob(f"*/{identity_file}")):
         try:
-            run = _opened(file, *_versions(file))
-            may_change = run.status in (*ACTIVE, "interrupted", "damaged")  # unseen by `_versions`
+            run = _opened(file, stamp_of(file.parent))
+            may_change = run.status in (*ACTIVE, "interrupted", "damaged")  # with no file changing
             runs.append(Run.open(run.path, identity_file) if may_change else run)
         except LabError as error:
             problems.append(str(error))
     return sorted(runs, key=lambda run: run.identity.created, reverse=True), problems
-
-
-def _versions(identity_file: Path) -> Iterator[object]:
-    """Something that changes whenever one of a run's main files does."""
-    folder = os.path.dirname(identity_file)
-    for name in (identity_file.name, CHECKPOINT_FILE, QUEUED_FILE, "episodes.csv", ACTORS):
-        with suppress(OSError):
-            found = os.stat(os.path.join(folder, name))
-            yield name, found.st_ino, found.st_mtime_ns, found.st_size
 
 
 def _with_distinct_ids(runs: list[Run]) -> list[Run]:
@@ -244,7 +238,7 @@ def _with_distinct_ids(runs: list[Run]) -> list[Run]:
 
 
 @lru_cache(maxsize=4096)
-def _opened(identity_file: Path, *_file_versions: object) -> Run:
+def _opened(identity_file: Path, _stamp: object) -> Run:
     return Run.open(identity_file.parent, identity_file.name)
 
 

@@ -26,7 +26,11 @@ def seed_groups(runs: Sequence[Run]) -> list[list[Run]]:
 def other_seeds(chosen: Sequence[Run], every_run: Sequence[Run]) -> list[Run]:
     """The runs that would join the groups of those chosen."""
     keys, paths = {group_key(run) for run in chosen}, {run.path for run in chosen}
-    groups = seed_groups([*chosen, *(run for run in every_run if group_key(run) in keys)])
+    budgets = {
+        run.settings.limit for run in chosen
+    }  # which is quicker to compare than all of a key
+    near = [run for run in every_run if run.settings.limit in budgets]
+    groups = seed_groups([*chosen, *(run for run in near if group_key(run) in keys)])
     return [run for group in groups if len(group) > 1 for run in group if run.path not in paths]
 
 

@@ -11,7 +11,7 @@ from walkerlab.episode import Episode
 from walkerlab.evaluation.disturbance import Disturbance
 from walkerlab.evaluation.playing import record
 from walkerlab.jobs import JobQueue
-from walkerlab.runs.run import Run
+from walkerlab.runs.run import Run, stamp_of
 from walkerlab.studies.results import Result, results, study_score
 from walkerlab.studies.study import Study
 from walkerlab.tasks.walker import Walker
@@ -20,6 +20,8 @@ from walkerlab.views import replay as replays
 from walkerlab.views.scene import Entrant, build_scene
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+Made = TypeVar("Made")
 
 PREVIEW_STEPS = 300
 
@@ -60,6 +62,22 @@ def key_of(run: Run, actor: str | int, *conditions: object) -> str:
     return repr((run.actor_digest(actor), run.settings.world, *conditions))
 
 
+def of_runs(make: Callable[..., Made], runs: Sequence[Run], *more: Any, **named: Any) -> Made:
+    """A chart or a table of some runs, made once for all who look before those runs change."""
+    # What was read of a run may be older than its folder, so both count.
+    states = [
+        (run.id, run.name, run.status, run.checkpoint.latest_actor, stamp_of(run.path))
+        for run in runs
+    ]
+    key = repr((make.__module__, make.__name__, states, more, named))
+    return cast(Made, _made(key, lambda: make(runs, *more, **named)))
+
+
+@_kept(64)
+def _made(key: str, _make: Callable[[], object]) -> object:
+    return _make()
+
+
 def uploaded(data: bytes) -> Recording:
     return _recorded(hashlib.sha256(data).hexdigest(), lambda: Episode.from_bytes(data))
 
@@ -87,12 +105,7 @@ def schematic(recording: Recording) -> str:
 def study_results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
     """The same objects for as long as the same runs have ended, so their logs are read once."""
     ended = [(run.id, run.name, run.checkpoint.best) for run in runs if run and study_score(run)]
-    return _results(repr((study.id, ended)), lambda: results(study, runs))
-
-
-@_kept(8)
-def _results(key: str, _make: Callable[[], dict[str, Result]]) -> dict[str, Result]:
-    return _make()
+    return cast(dict[str, Result], _made(repr((study.id, ended)), lambda: results(study, runs)))
 
 
 @_kept(16)

@@ -35,7 +35,7 @@ def plain(text: str) -> str:
 
 
 def chart(figure: Figure, alt: str, **more: Any) -> Any:
-    spec = figure.spec | {"datasets": dict(figure.datasets)}
+    spec = figure.spec | {"datasets": dict(figure.arrow)}
     return st.vega_lite_chart(spec, width="stretch", alt=alt, **more)
 
 

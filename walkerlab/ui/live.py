@@ -115,7 +115,7 @@ def stage(runs: list[Run]) -> None:
             player.preview(
                 cached.preview(recording), f"{pickers.actor_label(actor)}, without noise"
             )
-    curve = reward_curves([run], run.checkpoint.plan.unit, height=310, live=True)
+    curve = cached.of_runs(reward_curves, [run], run.checkpoint.plan.unit, height=310, live=True)
     chart(curve, "Reward of each training episode")
     st.caption(HOW_TO_READ)
     for waiting in runs[1:]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import altair as alt
 import pandas as pd
+import pyarrow as pa
 
 Spec = dict[str, Any]
 
@@ -23,6 +24,14 @@ LEGEND_LETTERS = 100  # that fit in one row
 class Figure:
     spec: Spec
     datasets: dict[str, pd.DataFrame]
+
+    @cached_property
+    def arrow(self) -> dict[str, pa.Table]:
+        """The data as a page sends it. Converted once, however many visitors see the figure."""
+        return {
+            name: pa.Table.from_pandas(table, preserve_index=False)
+            for name, table in self.datasets.items()
+        }
 
     def standalone(self) -> Spec:
         """Vega-Lite with the data inside."""
