@@ -29,17 +29,20 @@ RELEASED = tuple(f"0.3.0-{algo}" for algo in OURS)
 PEERS = ("sb3-ours-mirrored", "sb3-ours", "sb3-zoo-ppo")
 SOLVED = 300
 HOPELESS = 280  # a best that its own run rates lower is not scored, which can only add time
+CONFIRMED, SURELY = 64, 310  # terrains and score, at which --until-solved ends a contender
 POLL_SECONDS = 0.1
 
 
-def race(name: str, seed: int) -> dict[str, Any]:
+def race(name: str, seed: int, until_solved: bool = False) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         algo = name.removeprefix("0.3.0-")
         command = ["walkerlab", "train", "--algo", algo, "--seed", str(seed), "--runs-dir", folder]
         if name in PEERS:
             command = ["benchmarks.sb3_peer", name, str(seed), folder]
         home = HOME if name in OURS else released()
-        bests, checkpoint, exit_seconds = watch([sys.executable, "-m", *command], home, folder)
+        bests, checkpoint, exit_seconds = watch(
+            [sys.executable, "-m", *command], home, folder, until_solved
+        )
     scores = {}
 
     def scored(digest: str) -> float:
@@ -52,15 +55,18 @@ def race(name: str, seed: int) -> dict[str, Any]:
 
     solving = (b for d, b in bests.items() if b["own_score"] >= HOPELESS and scored(d) >= SOLVED)
     first = next(solving, {})
-    return {
-        "solve_seconds": first.get("seconds"),
-        "solve_steps": first.get("steps"),
+    found = {"solve_seconds": first.get("seconds"), "solve_steps": first.get("steps")}
+    if exit_seconds is None:  # it was ended early; if too early, the same seed runs again in full
+        return found if first else race(name, seed)
+    return found | {
         "final_score": scored(checkpoint.evaluations[checkpoint.best].actor),
         "exit_seconds": exit_seconds,
     }
 
 
-def watch(command: list[str], home: Any, folder: str) -> tuple[dict[str, Any], Any, float]:
+def watch(
+    command: list[str], home: Any, folder: str, until_solved: bool
+) -> tuple[dict[str, Any], Any, float | None]:
     """Run a contender, noting each actor when its manifest first calls it the best."""
     bests: dict[str, Any] = {}
     started, seen, exited = time.perf_counter(), b"", 0
@@ -78,6 +84,10 @@ def watch(command: list[str], home: Any, folder: str) -> tuple[dict[str, Any], A
                 actor = manifest.parent / records.tensor_file(records.ACTORS, best.actor)
                 bests[best.actor] = {"seconds": seconds, "steps": best.steps}
                 bests[best.actor] |= {"own_score": best.score, "actor": actor.read_bytes()}
+            if until_solved and best and len(best.returns) >= CONFIRMED and best.score >= SURELY:
+                process.kill()
+                process.wait()
+                return bests, checkpoint, None
     if status:
         raise SystemExit(f"{command} failed")
     return bests, checkpoint, seconds
@@ -97,14 +107,14 @@ def table() -> str:
     for name in filter(saved.get, (*OURS, *RELEASED, *PEERS)):
         runs = saved[name].values()
         times = [run["solve_seconds"] or math.inf for run in runs]
-        scores, exits = ([run[key] for run in runs] for key in ("final_score", "exit_seconds"))
-        rows.append(
-            f"| {name} | {in_words(median(times))} "
-            f"({in_words(min(times))} to {in_words(max(times))}) "
-            f"| {sum(score >= SOLVED for score in scores)} of {len(scores)} "
-            f"| {median(scores):.0f} ({min(scores):.0f} to {max(scores):.0f}) "
-            f"| {median(exits):.1f} s ({max(exits):.1f}) |"
-        )
+        row = f"| {name}, {len(times)} seeds | {in_words(median(times))} "
+        row += f"({in_words(min(times))} to {in_words(max(times))}) |"
+        if whole := [run for run in runs if "exit_seconds" in run]:
+            scores, exits = ([run[key] for run in whole] for key in ("final_score", "exit_seconds"))
+            row += f" {sum(score >= SOLVED for score in scores)} of {len(scores)} |"
+            row += f" {median(scores):.0f} ({min(scores):.0f} to {max(scores):.0f}) |"
+            row += f" {median(exits):.1f} s ({max(exits):.1f}) |"
+        rows.append(row)
     return "\n".join(rows)
 
 
@@ -113,10 +123,11 @@ def main() -> None:
     everyone = [*OURS, *RELEASED, *PEERS]
     parser.add_argument("--only", nargs="*", choices=everyone, default=[*OURS, *RELEASED, PEERS[0]])
     parser.add_argument("--seeds", nargs="+", type=int, default=range(20, 30))
+    parser.add_argument("--until-solved", nargs="*", default=[], help="who need not run to the end")
     options = parser.parse_args()
     for seed in options.seeds:
         for name in options.only:
-            print(name, seed, found := race(name, seed), flush=True)
+            print(name, seed, found := race(name, seed, name in options.until_solved), flush=True)
             earlier = results.load("time_to_solve").get(name, {})
             results.update("time_to_solve", {name: earlier | {str(seed): found}})
     print(table())

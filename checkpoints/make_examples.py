@@ -13,9 +13,10 @@ from walkerlab.runs.run import Run
 RECIPES = {
     "walker-ppo": Settings(algo="ppo"),
     "walker-ddpg": Settings(algo="ddpg"),
-    # A pair that differs only in the reward. Mirroring is off, as it alone makes legs alternate.
-    "walker-natural": Settings(algo="ppo", mirror=False, alternation_weight=1.0),
-    "walker-lopsided": Settings(algo="ppo", mirror=False),
+    # A pair that differs only in the reward. Mirroring is off, as it alone makes legs alternate;
+    # without it, they need more steps.
+    "walker-natural": Settings(algo="ppo", steps=700_000, mirror=False, alternation_weight=1.0),
+    "walker-lopsided": Settings(algo="ppo", steps=700_000, mirror=False),
     "walker-champion": Settings(preset="best"),
     "hardcore-champion": Settings(task="hardcore", preset="best"),
     "cheetah-champion": Settings(task="cheetah", preset="best"),

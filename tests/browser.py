@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import time
@@ -23,14 +24,16 @@ def server(runs_dir, *program, flags=(), **variables):
     env |= variables
     program = program or (sys.executable, "-m", "walkerlab")
     command = [*program, "app", *flags, "--runs-dir", str(runs_dir)]
-    address = f"http://127.0.0.1:{port}"
+    certificate = env.get("STREAMLIT_SERVER_SSL_CERT_FILE")
+    address = f"{'https' if certificate else 'http'}://127.0.0.1:{port}"
+    trust = ssl.create_default_context(cafile=certificate)
     health = "/".join(
         filter(None, [address, env.get("STREAMLIT_SERVER_BASE_URL_PATH"), "_stcore/health"])
     )
     with subprocess.Popen(command, env=env, cwd=runs_dir.parent) as process:
         try:
             for _ in range(600):
-                with suppress(OSError), urlopen(health):
+                with suppress(OSError), urlopen(health, context=trust):
                     break
                 time.sleep(0.1)
             yield address, process

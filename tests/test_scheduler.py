@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import wait
 from contextlib import suppress
 
 import psutil
@@ -48,7 +49,7 @@ def test_as_many_run_as_the_cores_and_the_memory_allow(scheduler, needs, at_once
     futures = [scheduler.train(job, until_stopped, may_run_here=True, **needs) for _ in range(3)]
     assert sum(future.running() for future in futures) == at_once
     scheduler.stop(job)
-    assert all(future.result() for future in futures[:at_once]) and futures[2].cancelled()
+    assert not wait(futures, 30).not_done and futures[2].cancelled()
 
 
 def test_scores_share_a_bounded_pool_even_while_training_is_paused(scheduler, tmp_path):

@@ -42,6 +42,7 @@ class Entry:
     study: Study | None = None
     run: Run | None = None
     job: Job = field(init=False)
+    is_withdrawn: bool = False  # by its owner, and not by the end of the server
     has_ended: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
@@ -97,7 +98,7 @@ class JobQueue:
             self._check_share(visitor, [group.resolved() for group in study.groups], [seconds])
             claim = StudyClaim(store, study, visitor.is_host, **visitor.labels)
             entry = Entry(claim.stored.path, visitor, seconds, study=study)
-            self._add(entry, partial(_follow_study, claim, entry.job, claim.begin(entry.job)))
+            self._add(entry, partial(_follow_study, claim, entry, claim.begin(entry.job)))
         return claim.stored
 
     def jobs(self) -> list[Entry]:
@@ -112,6 +113,7 @@ class JobQueue:
     def stop(self, path: Path, visitor: Visitor = HOST) -> None:
         """Stop a job in training, or cancel one that waits. Either can be resumed."""
         if (entry := self.job(path)) and visitor.may_change(entry.visitor.key):
+            entry.is_withdrawn = True
             SCHEDULER.stop(entry.job)
             entry.has_ended.wait(STOP_SECONDS)  # so that the page shows it stopped
 
@@ -198,10 +200,10 @@ def _follow_run(writer: RunWriter, future: Future[None]) -> None:
                 writer.end("stopped")
 
 
-def _follow_study(claim: StudyClaim, job: Job, futures: Futures) -> None:
+def _follow_study(claim: StudyClaim, entry: Entry, futures: Futures) -> None:
     with closing(claim):
-        claim.follow(job, futures)
-    if futures and job.started is None:
+        claim.follow(entry.job, futures)
+    if entry.is_withdrawn and entry.waits:
         claim.cancel()
 
 

@@ -28,8 +28,11 @@ def lab(tmp_path_factory):
 @pytest.fixture
 def page(browser):
     """Fails a test whose tabs show an exception, throw one, or reach beyond this machine."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
-    local = ("http://127.0.0.1", "blob:", "data:")
+    context, faults = (
+        browser.new_context(viewport={"width": 1280, "height": 720}, ignore_https_errors=True),
+        [],
+    )
+    local = ("http://127.0.0.1", "https://127.0.0.1", "blob:", "data:")
     context.on("weberror", lambda error: faults.append(error.error))
     context.on(
         "request", lambda request: request.url.startswith(local) or faults.append(request.url)

@@ -1,4 +1,5 @@
 import re
+import subprocess
 import urllib.error
 import urllib.request
 
@@ -27,8 +28,19 @@ def signed_in(page, address, name, code):
     return page
 
 
-def test_share_prints_an_address_and_codes_that_work_under_a_base_path(page, store, capfd):
-    options = {"STREAMLIT_SERVER_ADDRESS": "127.0.0.1", "STREAMLIT_SERVER_BASE_URL_PATH": "lab"}
+def test_share_prints_an_address_and_codes_that_work_with_tls_and_a_base_path(
+    page, store, capfd, tmp_path
+):
+    key, certificate = str(tmp_path / "key.pem"), str(tmp_path / "certificate.pem")
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=lab -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", certificate], check=True)
+    options = {
+        "ADDRESS": "127.0.0.1",
+        "BASE_URL_PATH": "lab",
+        "SSL_KEY_FILE": key,
+        "SSL_CERT_FILE": certificate,
+    }
+    options = {f"STREAMLIT_SERVER_{name}": value for name, value in options.items()}
     with server(store.folder, flags=["--share"], **options):
         printed = capfd.readouterr().out
         address, code = (

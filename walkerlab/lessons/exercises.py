@@ -100,7 +100,7 @@ EXERCISES = {
         (
             "Move the force until it falls, and find the fall in the replay.",
             "Press **Try five strengths**. Was your one terrain typical?",
-            f"Choose the run **{ROBUST_RUNS[1]}**, whose score is nearly the same, and try again.",
+            f"Choose the run **{ROBUST_RUNS[1]}**, which also scores over 300, and try again.",
         ),
     ),
 }

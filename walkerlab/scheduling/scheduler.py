@@ -1,11 +1,12 @@
 """The one scheduler. It decides which work runs now, and in which thread or process."""
 
 import itertools
+import multiprocessing
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -84,6 +85,8 @@ class Scheduler:
 
     def cores_to_spare(self) -> int:
         """Those that no run has or waits for. The run that asks has one, even if it is not ours."""
+        if multiprocessing.current_process().daemon:  # a worker, ours or the user's, may start none
+            return 0
         with self._lock:
             tasks = [task for task in [*self._running, *self._waiting] if task.is_training]
             return max(0, self.cores - max(1, sum(task.cores for task in tasks)))
@@ -145,6 +148,8 @@ class Scheduler:
     def _run(self, task: Task) -> None:
         value, failure = None, None
         try:
+            if task.job.stop.is_set():
+                raise CancelledError
             if task.runs_here:
                 value = task.function(task.job.stop, *task.arguments)
             else:

@@ -5,6 +5,7 @@ import os
 import queue
 import signal
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -16,8 +17,6 @@ from walkerlab.errors import WorkerDied
 
 LOOK_SECONDS = 0.05
 _STOP = "stop"
-
-is_worker = False  # in this process
 
 
 class Worker:
@@ -64,8 +63,6 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    global is_worker
-    is_worker = True
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches us too, and is the parent's job
     calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=[pipe, calls], daemon=True).start()
@@ -75,6 +72,7 @@ def _serve(pipe: Connection) -> None:
         try:
             answer = function(stop, *arguments), None
         except Exception as error:
+            error.add_note(traceback.format_exc())  # which would not cross the pipe
             answer = None, error
         with suppress(OSError):
             pipe.send(answer)

@@ -10,9 +10,9 @@ from walkerlab.settings import Settings
 from walkerlab.tasks import get_task
 
 # Rough costs in seconds on two laptop-class cores. The user's own runs then correct them.
-SIMULATOR_STEP = 1 / 36_000
-SECOND_CORE_GAIN = 0.7
-POOL_CALL = 1e-4
+SIMULATOR_STEP, SOLVER_ITERATION = 1.3e-5, 7e-8
+SHARED_SIMULATION = 0.75  # of the time, when two cores move half the robots each
+BATCH_CALL = 1e-4
 NETWORK_CALL = 8e-5
 WEIGHT_TIMES_SAMPLE = 2.5e-11
 BFLOAT16_SHARE = 0.35
@@ -96,15 +96,15 @@ def _shows_pace(run: Run) -> bool:
 def _modelled(s: Settings, steps: float, evaluations: int, cores: int = 2) -> float:
     actor = 30 * s.actor_width + (s.actor_layers - 1) * s.actor_width**2
     critic = 30 * s.critic_width + (s.critic_layers - 1) * s.critic_width**2
-    pool_decisions = steps / s.action_repeat / s.envs
+    rounds = steps / s.action_repeat / s.envs
     work: float
     if s.algo == "ppo":
-        updates = pool_decisions * s.envs * s.epochs / s.batch_size
+        updates = rounds * s.envs * s.epochs / s.batch_size
         passes, work = 6, 3 * (actor + critic)
     else:
         twins = s.twin_critics or s.algo == "sac"
         critic *= 2 if twins else 1
-        updates = pool_decisions * s.training_steps / s.rollout_steps
+        updates = rounds * s.training_steps / s.rollout_steps
         passes = 6 + 4 * s.layer_norm + 2 * twins + 3 * (s.quantiles > 1)
         work = actor + 4 * critic + (3 * actor + 2 * critic) / s.policy_delay
     arithmetic = work * s.batch_size * WEIGHT_TIMES_SAMPLE / min(s.torch_threads, 2)
@@ -113,9 +113,11 @@ def _modelled(s: Settings, steps: float, evaluations: int, cores: int = 2) -> fl
 
         arithmetic *= BFLOAT16_SHARE if has_bfloat16() else 1
     learning = updates * (passes * NETWORK_CALL + arithmetic + (actor + critic) * WEIGHT_UPDATE)
-    acting = pool_decisions * (NETWORK_CALL + actor * max(s.envs, 8) * WEIGHT_TIMES_SAMPLE)
-    simulating = steps * SIMULATOR_STEP + pool_decisions * s.action_repeat * POOL_CALL
-    both = learning + simulating if s.algo == "ppo" else max(learning, learning / 2 + simulating)
+    acting = rounds * (NETWORK_CALL + actor * max(s.envs, 8) * WEIGHT_TIMES_SAMPLE)
+    simulating = steps * (SIMULATOR_STEP + s.solver_iterations * SOLVER_ITERATION)
+    simulating += rounds * BATCH_CALL
     if cores < 2:
-        both = learning + simulating + steps * SIMULATOR_STEP * SECOND_CORE_GAIN
-    return acting + both + evaluations * EVALUATION
+        return acting + learning + simulating + evaluations * EVALUATION
+    if s.algo == "ppo":
+        return acting + learning + SHARED_SIMULATION * simulating + EVALUATION
+    return acting + max(learning, simulating) + EVALUATION

@@ -15,7 +15,6 @@ from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter, open_for_writing
-from walkerlab.scheduling import worker
 from walkerlab.scheduling.machine import usable_memory
 from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.settings import Settings
@@ -110,7 +109,7 @@ def train_claimed(
     """Train a claimed run in this thread until its budget is spent or `stop` is set."""
     stop = stop or threading.Event()
     settings, sitting = writer.run.settings, writer.committed.sittings + 1
-    cores = cores or (1 if worker.is_worker else SCHEDULER.cores_to_spare() + 1)
+    cores = cores or 1 + SCHEDULER.cores_to_spare()
     steps = steps_left(settings, writer.plan, writer.committed.counters)
     with (
         closing(writer),
