@@ -77,7 +77,8 @@ class SAC:
             yield self.update(batch)
 
     def update(self, batch: Transitions) -> Metrics:
-        metrics = {"critic_loss": self.critics.optimizer.descend(self.critic_loss(batch))}
+        loss = self.critic_loss(batch)
+        metrics = {"critic_loss": self.critics.optimizer.descend(loss)}
         if int(self.replay.updates) % self.settings.policy_delay == 0:
             action, log_probability, _ = self.draw(batch.observation)
             loss = self.actor_loss(batch, action, log_probability)
@@ -87,7 +88,8 @@ class SAC:
         return metrics | {"temperature": self.temperature}
 
     def critic_loss(self, batch: Transitions) -> Tensor:
-        y = td_target(batch.reward, batch.discount, self.next_value(batch.next_observation))
+        next_value = self.next_value(batch.next_observation)
+        y = td_target(batch.reward, batch.discount, next_value)
         return self.critics.loss(batch.observation, batch.action, y)
 
     @torch.no_grad()
@@ -96,7 +98,12 @@ class SAC:
         q = self.critics.lowest_target(next_observation, action)
         return q - self.temperature * log_probability
 
-    def actor_loss(self, batch: Transitions, action: Tensor, log_probability: Tensor) -> Tensor:
+    def actor_loss(
+        self,
+        batch: Transitions,
+        action: Tensor,
+        log_probability: Tensor,
+    ) -> Tensor:
         q = self.critics.lowest(batch.observation, action)
         return (self.temperature * log_probability - q).mean()
 

@@ -54,27 +54,33 @@ class TD3:
             yield self.update(batch)
 
     def update(self, batch: Transitions) -> Metrics:
-        losses = {"critic_loss": self.critics.optimizer.descend(self.critic_loss(batch))}
+        loss = self.critic_loss(batch)
+        losses = {"critic_loss": self.critics.optimizer.descend(loss)}
         if int(self.replay.updates) % self.settings.policy_delay == 0:
-            losses["actor_loss"] = self.actor_optimizer.descend(self.actor_loss(batch))
+            loss = self.actor_loss(batch)
+            losses["actor_loss"] = self.actor_optimizer.descend(loss)
             self.target_actor.track(self.actor, self.settings.tau)
             self.critics.move_targets(self.settings.tau)
         return losses
 
     def critic_loss(self, batch: Transitions) -> Tensor:
-        y = td_target(batch.reward, batch.discount, self.next_value(batch.next_observation))
+        next_value = self.next_value(batch.next_observation)
+        y = td_target(batch.reward, batch.discount, next_value)
         return self.critics.loss(batch.observation, batch.action, y)
 
     def next_value(self, next_observation: Tensor) -> Tensor:
         action = self.target_actor(next_observation).tanh()
         if self.settings.target_noise:
             noise = self.settings.target_noise * self.kit.gaussian(action)
-            action = (action + noise.clamp(-TARGET_NOISE_LIMIT, TARGET_NOISE_LIMIT)).clamp(-1, 1)
+            noise = noise.clamp(-TARGET_NOISE_LIMIT, TARGET_NOISE_LIMIT)
+            action = (action + noise).clamp(-1, 1)
         return self.critics.lowest_target(next_observation, action)
 
     def actor_loss(self, batch: Transitions) -> Tensor:
-        q = self.critics.lowest if self.settings.cautious_actor else self.critics.first
-        return -q(batch.observation, self.actor(batch.observation).tanh()).mean()
+        action = self.actor(batch.observation).tanh()
+        if self.settings.cautious_actor:
+            return -self.critics.lowest(batch.observation, action).mean()
+        return -self.critics.first(batch.observation, action).mean()
 
     def policy(self) -> Policy:
         return self.kit.policy(self.actor)

@@ -90,7 +90,7 @@ EXERCISES = {
         Sweep(
             "gait",
             {"algo": "ppo", "steps": 200_000, "mirror": False},
-            {"alternation_weight": [0.0, 1.0]},
+            {"alternation_weight": [0.0, 2.0]},
             seeds=1,
         ),
     ),
