@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks import results
-from tests.browser import choose, chromium, gif, server, settle
+from tests.browser import button, choose, chromium, gif, server, settle
 from walkerlab import record
 from walkerlab.paths import EXAMPLES
 from walkerlab.runs.store import Store
@@ -83,7 +83,7 @@ def training(page: Any, address: str, store: Store, algo: str) -> dict[str, Any]
     subprocess.run([sys.executable, *command], check=True, stdout=subprocess.DEVNULL)
     page.goto(f"{address}/?algo={algo.upper()}&seed=0")
     page.get_by_role("button", name="Train · about").click()
-    page.get_by_role("button", name="Stop").wait_for()
+    button(page, "Stop").wait_for()
     while store.runs()[0].is_active:  # waiting for a button would make the browser poll for it
         page.wait_for_timeout(2000)
     in_app, alone = store.runs()[:2]
@@ -107,7 +107,7 @@ def clicking(page: Any, address: str) -> dict[str, Any]:
         click = page.get_by_text(algo, exact=True).first.click
         answers.append(seconds(click, lambda: notice.wait_for(state=state)))  # noqa: B023
     stop = seconds(
-        page.get_by_role("button", name="Stop").click,
+        button(page, "Stop").click,
         page.get_by_role("button", name="Watch it").wait_for,
     )
     return {"click_seconds": [round(median(answers), 2), max(answers)], "stop_seconds": stop}

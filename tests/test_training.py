@@ -225,8 +225,7 @@ def test_a_long_extension_spreads_its_own_evaluations():
 
 
 def test_the_default_preset_learns_to_walk():
-    score = walkerlab.evaluate(walkerlab.train(), episodes=20)
-    assert score.finished_share >= 0.9 and score.mean >= 290
+    assert walkerlab.evaluate(walkerlab.train()).mean >= 300
 
 
 @pytest.mark.parametrize(

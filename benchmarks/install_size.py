@@ -1,0 +1,32 @@
+"""The installed size of all that walkerlab depends on, beside release 0.3.0 without its cheetah."""
+
+import tomllib
+from importlib.metadata import distribution
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from benchmarks import results
+from benchmarks.released import released
+from walkerlab.paths import HOME
+
+
+def megabytes(home: Path) -> int:
+    project = tomllib.loads((home / "pyproject.toml").read_text("utf-8"))["project"]
+    waiting, sizes = [Requirement(line) for line in project["dependencies"]], {}
+    while waiting:
+        wanted = waiting.pop()
+        if (name := canonicalize_name(wanted.name)) not in sizes:
+            package = distribution(name)
+            sizes[name] = sum(Path(file.locate()).stat().st_size for file in package.files)
+            for needed in map(Requirement, package.requires or []):
+                extras = [{"extra": extra} for extra in ("", *wanted.extras)]
+                if not needed.marker or any(map(needed.marker.evaluate, extras)):
+                    waiting.append(needed)
+    return round(sum(sizes.values()) / 1e6)
+
+
+if __name__ == "__main__":
+    print(found := {"now_mb": megabytes(HOME), "0.3.0_mb": megabytes(Path(released()))})
+    results.update("install_size", found)
