@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ CLASS = 30
 CHART = "[data-testid=stVegaLiteChart] .marks"
 
 
-def queue(address: str, _process: Any, browser: Any, folder: Path) -> dict[str, Any]:
+def queue(address: str, process: Any, browser: Any, folder: Path) -> dict[str, Any]:
     """Default runs are queued while the queue is paused, and timed with no page open."""
     page = browser.new_page()
     page.goto(f"{address}/runs?part=Bin")
@@ -35,10 +36,8 @@ def queue(address: str, _process: Any, browser: Any, folder: Path) -> dict[str, 
     page.close()
     while any(run.is_active for run in Store(folder).runs()):
         time.sleep(2)
-    assert (
-        sum(run.status == "finished" and not run.is_example for run in Store(folder).runs())
-        == CLASS
-    )
+    ended = Counter(run.status for run in Store(folder).runs() if not run.is_example)
+    assert ended == {"finished": CLASS}, f"{ended}; the server's exit status is {process.poll()}"
     return {"seconds": round(time.perf_counter() - began)}
 
 

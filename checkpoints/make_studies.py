@@ -9,6 +9,7 @@ import math
 import shutil
 
 import walkerlab
+from walkerlab.evaluation.typical_gait import typical_gaits
 from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.portable import portable_files, write_copy
@@ -17,11 +18,25 @@ from walkerlab.runs.store import Store
 from walkerlab.studies import sources
 from walkerlab.studies.conduct import StudyClaim
 from walkerlab.studies.shelf import StoredStudy
+from walkerlab.studies.study import Study
+from walkerlab.studies.sweep import sweep
 
 PROGRESS_ROWS = 300
+
+
+def froude_study() -> Study:
+    """Gravity and leg length, each varied alone from the standard."""
+    grid = sweep("froude", {}, {"gravity": [1.62, 3.71, 10, 13], "leg_length": [1.36, 2.27, 3.18]})
+    alone = [
+        g for g in grid.groups if not {"gravity", "thigh_length"} <= {*g.resolved().departures()}
+    ]
+    return Study(name=grid.name, groups=alone)
+
+
 STUDIES = {
     "paper": sources.source_study("paper", "reduced"),
     "cheetah": sources.source_study("cheetah", "classroom"),
+    "froude": froude_study(),
 } | {e.sweep.name: e.sweep.shipped() for e in EXERCISES.values() if e.sweep}
 
 
@@ -32,6 +47,8 @@ def ship_study(name: str, store: Store) -> None:
     study = STUDIES[name]
     shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
     runs = claim.runs()
+    if name == "froude":
+        typical_gaits(runs)  # which are kept, and shipped with them
     for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
         # Not the name that a user's rerun will want.
         ship_run(run, name, f"shipped-{slot.name}", index)

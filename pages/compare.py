@@ -35,6 +35,8 @@ def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
     chart(figure, "Reward during training")
     key = f"A group: {HOW_TO_READ_SEEDS} One run: {HOW_TO_READ}" if grouped else HOW_TO_READ
     st.caption(f"{key} None of these is the score, which is in the table.")
+    if len({run.settings.world for run in runs}) > 1:
+        st.caption("These runs differ in their world or goal, so their rewards do not compare.")
     for run in queue_rows.in_queue_order(runs):
         queue_rows.run_row(run)
     with st.container(horizontal=True):
@@ -66,7 +68,7 @@ def show_details(runs: list[Run], axis: str) -> None:
 
 
 every_run = pickers.own_first(Store().runs())
-alike = [run for run in every_run if run.settings.task == every_run[0].settings.task]
+alike = [run for run in every_run if run.settings.world == every_run[0].settings.world]
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Compare", width=140)
     chosen = pickers.several(every_run, alike[:2], "runs", most=pickers.MOST_COMPARED)

@@ -13,11 +13,13 @@ from helpers import tiny
 
 import walkerlab
 from walkerlab.bundles.packing import pack_run
-from walkerlab.evaluation.disturbance import KINDS
 from walkerlab.evaluation.scoring import Score, robustness
+from walkerlab.settings import World
 from walkerlab.studies.results import results
 from walkerlab.studies.shelf import find_study
+from walkerlab.tasks.disturbance import KINDS
 from walkerlab.views import episode_charts, gait_charts, learning_charts, study_charts, tables
+from walkerlab.views.sweep_charts import against
 
 
 def texts(figure, role):
@@ -47,7 +49,8 @@ def shipped(store, name):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_robustness_curves_ticks_are_its_strengths(kind):
     score = Score(first_seed=0, returns=[1], outcomes=["fell"])
-    figure = gait_charts.robustness_curve(dict.fromkeys(KINDS[kind].tried, score), kind, "x", "red")
+    scores = dict.fromkeys(KINDS[kind].tried, score)
+    figure = gait_charts.robustness_curve(scores, kind, "x", "red", World())
     ticks = [number(item["text"]) for item in texts(figure, "axis-label")[0]]
     assert ticks == figure.datasets["robustness"]["strength"].tolist()
 
@@ -65,7 +68,7 @@ def test_a_sweeps_ticks_are_its_values(store):
             )
             for value, (label, result) in zip(values, found.items(), strict=True)
         }
-        figure = study_charts.score_against(changed, "discount")
+        figure = against(changed, "discount", {k: r.means for k, r in changed.items()}, "Score")
         assert [number(item["text"]) for item in texts(figure, "axis-label")[0]] == values
 
 

@@ -13,7 +13,7 @@ from walkerlab import measure_gait
 from walkerlab.gait.footfalls import landings
 from walkerlab.gait.strides import find_strides, over_cycle
 from walkerlab.paths import EXAMPLES
-from walkerlab.tasks import get_task
+from walkerlab.simulation.alternation import leg_spread
 from walkerlab.views import files
 
 PERIOD, FRAMES = 50, 570  # a stride of one second
@@ -157,7 +157,7 @@ def test_one_leg_kept_in_front_does_not_alternate(synthetic):
 
 def test_the_spread_of_the_legs_is_the_angle_between_the_thighs(example_episode):
     between = example_episode.poses[:, 1, 2] - example_episode.poses[:, 3, 2]
-    paid_for = get_task("walker").leg_spread(example_episode.observations)
+    paid_for = leg_spread(example_episode.observations)
     np.testing.assert_allclose(paid_for, between, atol=1e-5)
     assert np.abs(example_episode.leg_spread - between).mean() < 0.01  # joints stretch a little
 

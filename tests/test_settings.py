@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies
 from walkerlab import Settings
 from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
-from walkerlab.settings import ABOUT, Algorithm, Goal, World
+from walkerlab.settings import ABOUT, Algorithm, Shaping, World
 from walkerlab.settings.budget import Budget
 
 
@@ -135,10 +135,15 @@ def test_a_name_like_none_of_ours_gets_no_hint_and_1e6_is_a_whole_number():
 
 def test_each_setting_is_in_one_part():
     chosen = Settings(gravity=3, noise_std=0.2, fall_penalty=9)
-    assert (chosen.world.gravity, chosen.algorithm.noise_std, chosen.goal.fall_penalty) == (
+    assert (chosen.world.gravity, chosen.algorithm.noise_std, chosen.shaping.fall_penalty) == (
         3,
         0.2,
         9,
     )
-    parts = [*World.model_fields, *Goal.model_fields, *Algorithm.model_fields, *Budget.model_fields]
+    parts = [
+        *World.model_fields,
+        *Shaping.model_fields,
+        *Algorithm.model_fields,
+        *Budget.model_fields,
+    ]
     assert sorted(parts) == sorted(ABOUT.keys() - {"preset"})

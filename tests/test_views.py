@@ -48,7 +48,7 @@ def test_every_chart_is_valid_vega_lite(example_episode, store):
         episode_charts.reward_so_far(example_episode),
         gait_charts.stride_cycle(example_episode, bounds, "Knee", "angle"),
         gait_charts.phase_portrait(example_episode, bounds, "Hip"),
-        gait_charts.robustness_curve(scores, "push", "mine", "red"),
+        gait_charts.robustness_curve(scores, "push", "mine", "red", example_episode.setup.world),
     ]
     for figure in figures:
         alt.Root.validate(figure.spec)

@@ -8,17 +8,22 @@ import pytest
 from gymnasium.envs.box2d import bipedal_walker
 from gymnasium.utils.env_checker import check_env
 from helpers import tiny
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import walkerlab
 from walkerlab import LabError, Settings
 from walkerlab.bundles import leaderboard
 from walkerlab.cli import main
 from walkerlab.episode import Episode
+from walkerlab.settings import ABOUT, World
+from walkerlab.settings.course import SIZES
 from walkerlab.simulation.terrain import START_HEIGHT, START_X
 from walkerlab.studies.sweep import parse_sweep
 from walkerlab.tasks import get_task
 from walkerlab.tasks.walker import GYMNASIUM_IDS
 from walkerlab.views import tables
+from walkerlab.views.scene import Entrant, build_scene
 
 COURSE = "10 0; 20 2; stump 30 2; pit 40; stairs 50 -3"
 
@@ -170,3 +175,51 @@ def test_a_study_file_can_vary_the_world():
         False,
         True,
     ]
+
+
+def _any(name):
+    ends = ABOUT[name].low, ABOUT[name].high
+    return st.sampled_from(ends) | st.floats(*ends)
+
+
+POINTS = st.builds("{} {}".format, st.integers(5, 88), st.integers(-12, 12))
+OBSTACLES = st.builds(
+    "{} {} {}".format, st.sampled_from(list(SIZES)), st.floats(5, 88), st.sampled_from([2, 3, -4])
+)
+NUMBERS = [name for name in World.model_fields if ABOUT[name].low is not None]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.fixed_dictionaries({}, optional={name: _any(name) for name in NUMBERS}),
+    st.lists(POINTS | OBSTACLES, max_size=3).map("; ".join),
+    st.sampled_from(["", "height + speed"]),
+)
+def test_any_world_gives_a_finite_episode_or_a_clear_refusal(world, course, reward):
+    policy = walkerlab.load_policy("walker-ppo")
+    try:
+        episode = walkerlab.record(policy, **world, course=course, reward=reward, max_steps=400)
+    except LabError as error:
+        assert str(error).startswith("course cannot be used")
+    else:
+        assert len(Episode.from_bytes(episode.to_bytes())) == len(episode)  # which checks its range
+        assert np.isfinite(build_scene([Entrant(episode)]).camera).all()
+
+
+def test_a_study_can_vary_the_whole_leg():
+    study = parse_sweep(b"[vary]\nleg_length = [1.5, 2.27]", "x")
+    short, standard = (group.resolved() for group in study.groups)
+    assert (short.thigh_length, short.shin_length, standard.alterations) == (0.75, 0.75, "")
+    for text in (b"leg_length = [9]", b"leg_length = [2]\nshin_length = [1]"):
+        with pytest.raises(LabError, match="leg_length"):
+            parse_sweep(b"[vary]\n" + text, "x")
+
+
+def test_other_worlds_share_one_recipe_and_a_sweep_gives_it_to_the_standard_world_too():
+    moon = Settings(gravity=1.62)
+    assert moon.steps != Settings().steps and moon.changed(gravity=10, grip=0.5) == Settings(
+        grip=0.5
+    )
+    study = parse_sweep(b"[base]\nepisodes = 9\n[vary]\ngravity = [1.62, 10]", "x")
+    first, second = (group.resolved() for group in study.groups)
+    assert first.changed(gravity=10) == second.changed() and first.gae_lambda == moon.gae_lambda

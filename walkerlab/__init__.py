@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from walkerlab.episode import Episode as Episode
     from walkerlab.errors import LabError as LabError
-    from walkerlab.evaluation.disturbance import Disturbance as Disturbance
     from walkerlab.evaluation.playing import record as record
     from walkerlab.evaluation.scoring import evaluate as evaluate
     from walkerlab.gait.measures import measure_gait as measure_gait
     from walkerlab.runs.store import load_policy as load_policy
     from walkerlab.settings import Settings as Settings
     from walkerlab.tasks import make_env as make_env
+    from walkerlab.tasks.disturbance import Disturbance as Disturbance
     from walkerlab.training.start import resume as resume
     from walkerlab.training.start import train as train
 
 # Imported on first use, so that each command and worker loads only the libraries that it needs.
 _HOMES = {
-    "Disturbance": "evaluation.disturbance",
+    "Disturbance": "tasks.disturbance",
     "Episode": "episode",
     "LabError": "errors",
     "Settings": "settings",

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
 from walkerlab.errors import LabError
 from walkerlab.settings import World
+from walkerlab.settings.formula import LARGEST_TERM, MAX_TERMS, parse_formula
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,6 +88,11 @@ class Setup(Record):
         return self.world.task
 
     @property
+    def reward_names(self) -> tuple[str, ...]:
+        """The task's parts, or the terms of the formula."""
+        return parse_formula(self.world.reward).labels if self.world.reward else REWARD_PARTS
+
+    @property
     def differences(self) -> str:
         """All that sets it apart from an episode of the standard task, in words."""
         return "; ".join(filter(None, [self.world.alterations, self.altered]))
@@ -105,7 +111,7 @@ class Episode:
     setup: Setup
     outcome: Outcome
     rewards: Array  # [steps]
-    reward_parts: Array  # [steps, part], in the order of REWARD_PARTS
+    reward_parts: Array  # [steps, part], in the order of setup.reward_names
     observations: Array  # [steps, input]
     clean_actions: Array  # [steps, joint], as the policy chose them
     actions: Array  # [steps, joint], as the motors received them
@@ -166,6 +172,7 @@ class Episode:
         import pandas as pd  # slow to import, and training never needs it
 
         joints, feet = [joint.name for joint in self.setup.robot.joints], self.setup.robot.feet
+        terms = [f"term_{n + 1}" for n in range(self.reward_parts.shape[1])]
         groups = [
             ("torque", joints, self.torques),
             ("angle", joints, self.angles),
@@ -176,7 +183,7 @@ class Episode:
             ("hull_velocity", ("x", "y", "angle"), self.hull_velocity),
             ("foot_x", feet, self.foot_positions[..., 0]),
             ("foot_y", feet, self.foot_positions[..., 1]),
-            ("reward", REWARD_PARTS, self.reward_parts),
+            ("reward", terms if self.setup.world.reward else REWARD_PARTS, self.reward_parts),
             ("contact_share", feet, self.contact_shares),
             ("centre", ("x", "y"), self.centre_of_mass),
             ("leg", ["spread"], self.leg_spread[:, None]),
@@ -239,7 +246,7 @@ def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:
     joints = len(setup.robot.joints)
     return {
         "rewards": (),
-        "reward_parts": (len(REWARD_PARTS),),
+        "reward_parts": (len(setup.reward_names),),
         "observations": (-1,),
         **dict.fromkeys(("clean_actions", "actions", "torques", "angles", "speeds"), (joints,)),
         "joint_positions": (joints, 2),
@@ -259,7 +266,8 @@ def _check(arrays: dict[str, Array], setup: Setup) -> None:
         pairs = zip((steps, *row), arrays[name].shape, strict=True)
         if any(wanted not in (-1, found) for wanted, found in pairs):
             raise ValueError(f"{name} has the wrong shape")
-        if not (np.abs(arrays[name]) < 1e4).all():
+        is_pay = setup.world.reward and name.startswith("reward")
+        if not (np.abs(arrays[name]) <= (MAX_TERMS * LARGEST_TERM if is_pay else 1e4)).all():
             raise ValueError(f"{name} is out of range")
     hips = [joint.is_hip for joint in setup.robot.joints]
     has_two_legs = sum(hips) == 2 and not hips[-1]  # a knee follows each hip

@@ -18,7 +18,7 @@ from walkerlab.studies import sources
 from walkerlab.studies.results import shortfall
 from walkerlab.studies.study import Study
 from walkerlab.tasks import get_task
-from walkerlab.views import files, pictures, study_charts, study_tables, tables
+from walkerlab.views import files, pictures, study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.learning_charts import HOW_TO_READ
 from walkerlab.views.study_tables import Results
 
@@ -54,6 +54,8 @@ def run_report(run: Run) -> Files:
         Section("Settings", f"Trained with {versions}.", tables.as_text(tables.settings_of(run))),
     ]
     about = [run.identity.author, run.identity.notes]
+    if run.settings.alterations:
+        about.append(f"Not the standard task: it has {run.settings.alterations}.")
     return made | {REPORT_FILE: _rendered(run.name, about, sections, made)}
 
 
@@ -64,8 +66,14 @@ def study_report(study: Study, found: Results) -> Files:
     if study.source == "paper":
         figures |= study_charts.paper_figures(found, colours)
     figures["Learning curves"] = study_charts.curves(shown, colours, study_charts.usual_axis(found))
+    gaits = {}
+    if sweep_charts.varies_froude(found):
+        for measure in ("speed", "stride_length"):
+            figures |= sweep_charts.gait_figures(found, measure)
+        figures[sweep_charts.FROUDE_TITLE] = sweep_charts.froude_figure(found)
+        gaits["gaits.csv"] = tables.spreadsheet(sweep_charts.gait_table(found))
     stems = {title: slug(title).lower().replace(".", "") for title in figures}
-    made = files.figure_files({stems[title]: figure for title, figure in figures.items()})
+    made = gaits | files.figure_files({stems[title]: figure for title, figure in figures.items()})
     made["results.csv"] = tables.spreadsheet(study_tables.seeds(found))
     made["checks.csv"] = tables.spreadsheet(
         tables.checks([r for f in found.values() for r in f.runs])

@@ -80,7 +80,7 @@ def evaluate(
     terrains = f"terrains {seed} to {seed + episodes - 1}"
     summary = f"{score.mean:.1f} ± {score.std:.1f} on {terrains}: {score.tally}"
     if score.alterations:
-        summary += f". Not a standard score: the world has {score.alterations}."
+        summary += f". Not a standard score: it has {score.alterations}."
     print(score.model_dump_json() if as_json else summary)
     if score.has_obstacles and not as_json:
         from walkerlab.views.tables import obstacles
@@ -99,7 +99,7 @@ def test(run: str, seed: int, actor: str, out: Path, runs_dir: Folder = None) ->
         (out / name).write_bytes(data)
     print(f"Reward {episode.total_reward:.1f}: {episode.outcome} after {episode.duration:g} s.")
     if altered := episode.setup.differences:
-        print(f"Not the standard task: the world has {altered}.")
+        print(f"Not the standard task: it has {altered}.")
     print(f"Files are in {out}")
 
 

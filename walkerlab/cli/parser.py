@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -11,9 +12,17 @@ from walkerlab.cli.serve import app
 from walkerlab.cli.study import study
 from walkerlab.errors import SettingsError
 from walkerlab.settings import ABOUT, BUDGETS, allowed, choices, meant_by, value_type
+from walkerlab.settings.about import NO_FORMULA
 
 
 class Parser(argparse.ArgumentParser):
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        words = list(sys.argv[1:] if args is None else args)
+        if "--reward" in words[:-1]:  # a formula that starts with a minus would pass for a flag
+            place = words.index("--reward")
+            words[place : place + 2] = [f"--reward={words[place + 1]}"]
+        return super().parse_known_args(words, namespace)
+
     def error(self, message: str) -> NoReturn:
         if stranger := re.match(r"unrecognized arguments: (--([\w-]+))", message):
             meant = meant_by(stranger[2].replace("-", "_"), ABOUT)
@@ -107,7 +116,9 @@ def _add_setting(section: Any, name: str) -> None:
     """Values stay text here: the settings convert and check them."""
     flag, about = _flag(name), ABOUT[name]
     needs = "".join(
-        f" For {other} {', '.join(map(str, values)).lower()}."
+        f" Not with --{other}."
+        if values == NO_FORMULA
+        else f" For {other} {', '.join(map(str, values)).lower()}."
         for other, values in about.needs.items()
     )
     if value_type(name) is bool:

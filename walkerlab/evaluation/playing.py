@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from walkerlab.episode import Array, Episode, Outcome, Setup
 from walkerlab.errors import LabError, SettingsError
-from walkerlab.evaluation.disturbance import Disturbance
 from walkerlab.policy import Policy
 from walkerlab.settings import World, world_of
 from walkerlab.tasks import get_task
+from walkerlab.tasks.disturbance import Disturbance
+from walkerlab.tasks.task import Transition
 
 AnyPolicy = Callable[[Array], ArrayLike]
 MAX_TERRAIN = 2**31 - 1
@@ -49,11 +50,13 @@ class Playthrough:
             force = disturbance.force(self.task, step) if disturbance else 0.0
             if disturbance and disturbance.kind == "push":
                 self.task.push(self.sim, force)
-            observation, reward, terminated, _, _ = self.env.step(action)
+            before, (observation, reward, terminated, _, info) = observation, self.env.step(action)
+            taken = Transition(before, action, float(reward), observation, info)
             if terminated:
-                self.outcome = "fell" if self.task.fell(np.array(reward)) else "finished"
+                self.outcome = "fell" if self.task.fell(taken) else "finished"
             yield {
-                "rewards": float(reward),
+                "rewards": taken.reward,
+                "reward_parts": self.task.reward_parts(taken),
                 "observations": observation,
                 "clean_actions": clean,
                 "actions": action,
@@ -96,8 +99,6 @@ def record(
     measure = rules.measurements(sim)
     rows = [row | measure(row["observations"]) for row in islice(playthrough, max_steps)]
     arrays = {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    after = arrays["observations"]
-    before = np.vstack([playthrough.first_observation, after[:-1]])
     ground, obstacles = rules.scenery(seed)
     setup = Setup(
         world=played_in,
@@ -110,5 +111,4 @@ def record(
         obstacles=obstacles,
         altered=disturbance.as_it_happened(len(rows) * rules.dt) if disturbance else None,
     )
-    parts = rules.reward_parts(before, arrays["actions"], arrays["rewards"], after)
-    return Episode(setup, playthrough.outcome, reward_parts=parts, **arrays)
+    return Episode(setup, playthrough.outcome, **arrays)

@@ -16,7 +16,6 @@ from pydantic import Field, ValidationError, computed_field
 
 from walkerlab.episode import ObstacleKind, Outcome
 from walkerlab.errors import LabError, SettingsError
-from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.obstacles import Place, encounters
 from walkerlab.evaluation.playing import Playthrough
 from walkerlab.policy import Policy
@@ -27,6 +26,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.tasks import get_task
+from walkerlab.tasks.disturbance import KINDS, Disturbance
 
 STANDARD_TERRAINS = 100
 MAX_TERRAINS = 100_000
@@ -73,6 +73,10 @@ class Score(Stored):
     @property
     def finished_share(self) -> float:
         return self.outcomes.count("finished") / len(self.outcomes)
+
+    @property
+    def survived_share(self) -> float:
+        return 1 - self.outcomes.count("fell") / len(self.outcomes)
 
     @property
     def has_obstacles(self) -> bool:
@@ -199,7 +203,8 @@ def _play(policy: Policy, trial: Trial) -> Played:
     on_back = rules.on_back(np.array([row["observations"] for row in rows])).mean()
     total = sum(row["rewards"] for row in rows)
     feet = rules.foot_positions(playthrough.sim)[:, 0].mean()
-    met, place = encounters(rules.scenery(trial[0])[1], feet, playthrough.outcome == "finished")
+    has_failed = playthrough.outcome in ("fell", "timed out")
+    met, place = encounters(rules.scenery(trial[0])[1], feet, finished=not has_failed)
     return Played(total, playthrough.outcome, speed, round(float(on_back), 4), place, met, seconds)
 
 

@@ -167,7 +167,7 @@ def _measure_strides(gait: Gait, episode: Episode, strides: Strides) -> None:
     assert gait.speed is not None
     gait.strides, gait.stride_variability = len(strides), strides.variability
     gait.stride_time = float(np.diff(gait.measured).mean())
-    gait.stride_length = gait.speed * gait.stride_time
+    gait.stride_length = abs(gait.speed) * gait.stride_time
     spread = over_cycle(episode.leg_spread[:, None], strides.bounds)
     gait.alternating_share = np.mean(np.minimum(spread.max(1), -spread.min(1)) > ALTERNATION_ANGLE)
     gait.alternates = gait.alternating_share == 1

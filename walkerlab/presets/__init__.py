@@ -9,3 +9,8 @@ PRESETS: dict[str, dict[str, dict[str, Values]]] = {
     "hardcore": {"quick": hardcore.QUICK, "best": hardcore.BEST},
     "cheetah": {"quick": cheetah.QUICK, "best": cheetah.BEST},
 }
+
+
+def for_other_worlds(task: str, preset: str, algo: str) -> Values:
+    """What a preset changes once the body, the ground or the goal is not the standard one."""
+    return walker.IN_OTHER_WORLDS if (task, preset, algo) == ("walker", "quick", "ppo") else {}

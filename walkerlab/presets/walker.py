@@ -62,6 +62,18 @@ QUICK: dict[str, Values] = {
     | {"initial_temperature": 0.03, "target_entropy": -0.5},
 }
 
+# What quick PPO changes in any world but the standard one. No score of 300 is to be reached there,
+# so it gives up some thrift and speed for fewer falls.
+IN_OTHER_WORLDS: Values = {
+    "steps": 600_000,
+    "effort_weight": 1.4,
+    "fall_penalty": 12.0,
+    "final_noise_share": 0.65,
+    "averaging": 0.95,
+    "gae_lambda": 0.6,
+    "evaluations": 10,
+}
+
 BEST: dict[str, Values] = {
     "ppo": QUICK["ppo"]
     | {

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 OUTCOMES = (*get_args(Outcome), "cut")
-LARGEST_REWARD = 1e6  # no sound episode comes near it
+LARGEST_REWARD = 1e11  # no sound episode comes near it, whatever its formula
 
 
 def log_file(name: str) -> str:

@@ -11,6 +11,7 @@ DETERMINISTIC = ("ddpg", "td3")
 OFF_POLICY = DETERMINISTIC + SAC
 CHOSEN_NOISE = PPO + DETERMINISTIC
 BIPED = ("walker", "hardcore")
+NO_FORMULA = ("",)
 
 
 @dataclass(frozen=True)

@@ -7,24 +7,25 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError, model_serializer
 
 from walkerlab.errors import SettingsError
-from walkerlab.presets import PRESETS
+from walkerlab.presets import PRESETS, for_other_worlds
 from walkerlab.presets.common import EPISODE_STEPS
 from walkerlab.settings.about import About, Part, setting
 from walkerlab.settings.algorithm import Algorithm
 from walkerlab.settings.budget import BUDGETS, Budget
-from walkerlab.settings.goal import Goal
+from walkerlab.settings.formula import parse_formula
 from walkerlab.settings.names import unknown
+from walkerlab.settings.shaping import Shaping
 from walkerlab.settings.world import World
 
 SomePart = TypeVar("SomePart", bound=Part)
 
 GROUPS = (
     *("Run", "Budget", "Noise", "Simulation", "Reward", "Networks", "Learning", "TD3's changes"),
-    *("Body", "Ground", "Checks", "Machine"),
+    *("Body", "Ground", "Goal", "Disturbances", "Checks", "Machine"),
 )
 
 
-class Settings(Goal, Budget, Algorithm, World):
+class Settings(Shaping, Budget, Algorithm, World):
     """The preset's values, overridden by the keywords given. Each part is also an attribute."""
 
     # fmt: off
@@ -71,7 +72,10 @@ class Settings(Goal, Budget, Algorithm, World):
         trial = self.model_copy(
             update=(dict.fromkeys(BUDGETS) if changes.keys() & BUDGETS else {}) | changes
         )
-        return Settings(**{k: v for k, v in self.used().items() if trial.uses(k)} | changes)
+        kept = {name: value for name, value in self.used().items() if trial.uses(name)}
+        if _tells_legs_apart(_checked({"reward": trial.reward or ""}).reward):
+            kept.pop("mirror", None)
+        return Settings(**kept | changes)
 
     def of_preset(self) -> "Settings":
         return Settings(task=self.task, algo=self.algo, preset=self.preset)
@@ -81,8 +85,8 @@ class Settings(Goal, Budget, Algorithm, World):
         return self._part(World)
 
     @property
-    def goal(self) -> Goal:
-        return self._part(Goal)
+    def shaping(self) -> Shaping:
+        return self._part(Shaping)
 
     @property
     def algorithm(self) -> Algorithm:
@@ -102,7 +106,11 @@ class Settings(Goal, Budget, Algorithm, World):
 
     def _refuse_ignored(self, given: Mapping[str, Any]) -> None:
         for name in given:
-            if other := self._unmet_need(name):
+            if (other := self._unmet_need(name)) == "reward":
+                raise SettingsError(
+                    f"{name} cannot go with a reward formula: write the weight into the formula."
+                )
+            if other:
                 raise SettingsError(
                     f"{name} has no effect when {other} is {getattr(self, other)}: "
                     f"it needs {other} to be {_either(ABOUT[name].needs[other])}."
@@ -118,6 +126,11 @@ class Settings(Goal, Budget, Algorithm, World):
                 f"episode_cap must be at most {longest:,} for {self.task}, "
                 f"not {self.episode_cap:,}.",
                 ("episode_cap",),
+            )
+        if self.mirror and _tells_legs_apart(self.reward):
+            raise SettingsError(
+                "mirror must be off, as this reward formula pays the two legs differently.",
+                ("mirror",),
             )
         if self.dropped_quantiles >= self.quantiles:
             raise SettingsError(
@@ -179,12 +192,20 @@ def _either(values: tuple[Any, ...]) -> str:
 def _with_preset(given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = _checked(given)
     values = _preset_values(chosen.task, chosen.preset, given.get("algo"))
+    if chosen.alterations:
+        values |= for_other_worlds(chosen.task, chosen.preset, values["algo"])
+    if _tells_legs_apart(chosen.reward):
+        values.pop("mirror", None)
     budgets = [name for name in BUDGETS if name in given]
     if len(budgets) > 1:
         raise SettingsError(f"Give one budget, not {' and '.join(budgets)}.")
     if budgets:
         values = {name: value for name, value in values.items() if name not in BUDGETS}
     return values | dict(given)
+
+
+def _tells_legs_apart(reward: str) -> bool:
+    return bool(reward) and not parse_formula(reward).treats_legs_alike
 
 
 def _tidied(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The world: the task, the robot's body and its course. The defaults are Gymnasium's own."""
+"""The world: the task, the body, the ground and the goal. The defaults are Gymnasium's own."""
 
 from typing import Literal
 
@@ -6,6 +6,7 @@ from pydantic import field_validator
 
 from walkerlab.settings.about import BIPED, Part, setting
 from walkerlab.settings.course import parse_course
+from walkerlab.settings.formula import parse_formula
 
 SEGMENT, LEG_WIDTH, HULL_MASS = 34 / 30, 8 / 30, 244 / 45
 
@@ -28,9 +29,9 @@ class World(Part):
         task=BIPED)
     max_torque: float = setting(
         80.0, "Body", "Motor torque", "The most that each motor gives, in N·m.", 5, 400, task=BIPED)
-
     gravity: float = setting(
-        10.0, "Ground", "Gravity", "In m/s². The Moon's is 1.62.", 0.5, 30, task=BIPED)
+        10.0, "Body", "Gravity", "In m/s². The Moon's is 1.62.", 0.5, 30, task=BIPED)
+
     slope: float = setting(
         0.0, "Ground", "Slope", "In degrees. Positive is uphill.", -30, 30, task=BIPED)
     roughness: float = setting(
@@ -42,6 +43,11 @@ class World(Part):
         "", "Ground", "Course",
         "Your own ground and obstacles, such as: 10 0; 20 1.5; stump 30; pit 40; stairs 50.",
         task=("walker",))
+
+    reward: str = setting(
+        "", "Goal", "Reward formula",
+        "Pay for each step, in place of the task's own, such as: 1 - abs(speed - 1.5) + fall.",
+        task=BIPED)
     # fmt: on
 
     @field_validator("course")
@@ -49,12 +55,21 @@ class World(Part):
     def _in_one_spelling(cls, course: str) -> str:
         return str(parse_course(course))
 
+    @field_validator("reward")
+    @classmethod
+    def _as_a_formula(cls, reward: str) -> str:
+        return parse_formula(reward).text if reward.strip() else ""
+
+    @property
+    def leg_length(self) -> float:
+        return round(self.thigh_length + self.shin_length, 12)
+
     @property
     def alterations(self) -> str:
         """How it differs from its standard task, in words. Empty if it does not."""
-        changes = {name: value for name, value in self.departures().items() if name != "task"}
+        texts = {"course": "a drawn course", "reward": f"the goal {self.reward}"}
         return ", ".join(
-            "a drawn course" if name == "course" else f"{name} {value:g}"
-            for name, value in changes.items()
-            if name in World.model_fields
+            texts.get(name) or f"{name} {value:g}"
+            for name, value in self.departures().items()
+            if name in World.model_fields and name != "task"
         )

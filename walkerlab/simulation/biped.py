@@ -13,11 +13,17 @@ DT = 0.02
 HULL = [(x / 30, y / 30) for x, y in [(-30, 9), (6, 9), (34, 1), (34, -8), (-30, -8)]]
 HULL_DENSITY, HULL_FRICTION, GROUND_FRICTION = 5.0, 0.1, 2.5
 HIP_HEIGHT = -8 / 30  # above the hull's origin
+SHIN_WIDTH = 0.8  # of the thigh's
 HIP_RANGE, KNEE_RANGE = (-0.8, 1.1), (-1.6, -0.1)
 FIRST_TILT = 0.05  # radians; the legs start at ∓ this, and each hip's zero is where it starts
 ONLY_THE_GROUND = {"categoryBits": 0x20, "maskBits": 0x01}  # is what a part collides with
 SNAPPING_STEPS = 10  # at first the joints pull the parts together, which needs the full solver
 HULL_MARK = 2  # on the hull's body; each shin has the number of its leg
+
+
+def ground_friction(grip: float) -> float:
+    """Box2D takes the geometric mean of two surfaces' friction, hence the square."""
+    return GROUND_FRICTION * grip**2
 
 
 class Touches(Box2D.b2ContactListener):
@@ -26,14 +32,17 @@ class Touches(Box2D.b2ContactListener):
     def __init__(self) -> None:
         super().__init__()
         self.flags = [False, False, False]  # foot 1, foot 2, and whether the hull ever touched
+        self.counts = [0, 0, 0]  # of the edges and blocks that each really touches
 
     def BeginContact(self, contact: Box2D.b2Contact) -> None:
         if (mark := _mark(contact)) is not None:
             self.flags[mark] = True
+            self.counts[mark] += 1
 
     def EndContact(self, contact: Box2D.b2Contact) -> None:
         if (mark := _mark(contact)) in (0, 1):
             self.flags[mark] = False
+            self.counts[mark] -= 1
 
     # Box2D calls these for every contact at every step, and a built-in is the cheapest answer.
     PreSolve = PostSolve = staticmethod(slice)
@@ -45,8 +54,7 @@ class Biped:
     def __init__(self, design: World, terrain: Terrain) -> None:
         self.design, self.touches = design, Touches()
         self.world = Box2D.b2World(gravity=(0, -design.gravity), contactListener=self.touches)
-        # Box2D takes the geometric mean of two surfaces' friction, hence the square.
-        friction = GROUND_FRICTION * design.grip**2
+        friction = ground_friction(design.grip)
         self.terrain = [self.world.CreateStaticBody()]
         for block in terrain.blocks:
             self.terrain[0].CreatePolygonFixture(vertices=block, friction=friction)
@@ -61,6 +69,7 @@ class Biped:
         self.legs: list[Box2D.b2Body] = []
         self.joints: list[Box2D.b2Joint] = []
         self.steps = self.steps_on_terrain = 0
+        self.push = 0.0  # newtons on the hull, forward, for as long as it is set
 
     def stand_up(self, nudge: float) -> None:
         """Put a new robot at the start, and push it with this many newtons for its first step."""
@@ -82,10 +91,10 @@ class Biped:
         for leg, tilt in enumerate((-FIRST_TILT, FIRST_TILT)):
             upper = self._add_segment(top - HIP_HEIGHT, thigh, width, tilt)
             self._add_joint(self.hull, HIP_HEIGHT, upper, thigh / 2, HIP_RANGE)
-            lower = self._add_segment(top - HIP_HEIGHT - thigh, shin, 0.8 * width, tilt)
+            lower = self._add_segment(top - HIP_HEIGHT - thigh, shin, SHIN_WIDTH * width, tilt)
             self._add_joint(upper, -thigh / 2, lower, shin / 2, KNEE_RANGE)
             lower.userData = leg
-        self.touches.flags[:] = False, False, False
+        self.touches.flags[:], self.touches.counts[:] = (False, False, False), (0, 0, 0)
         self.world.Step(DT, FULL_ITERATIONS, FULL_ITERATIONS // 3)
         self.steps = 0
 
@@ -96,6 +105,8 @@ class Biped:
         if self.steps < SNAPPING_STEPS:
             iterations = FULL_ITERATIONS
         for taken in range(1, steps + 1):
+            if self.push:
+                self.hull.ApplyForceToCenter((self.push, 0), True)
             self.world.Step(DT, iterations, iterations // 3)
             if (
                 taken == steps

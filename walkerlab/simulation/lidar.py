@@ -13,13 +13,15 @@ MOST_SEGMENTS = 3 * POINTS  # the surface has one for each point, and blocks und
 
 
 class Lidar:
-    def __init__(self, robots: int) -> None:
-        self.segments = np.zeros((robots, MOST_SEGMENTS, 4))  # x, y, and the way to the other end
-        # For a robot in each UNIT of its course: the first segment in reach, and how many are.
-        self.first, self.count = np.zeros((2, robots, POINTS), int)
+    def __init__(self, robots: int, points_behind: int) -> None:
+        self.places = UNIT * np.arange(-points_behind, POINTS)
+        # A segment is its x and y, and the way to its other end.
+        self.segments = np.zeros((robots, points_behind + MOST_SEGMENTS, 4))
+        # For a robot at each place: the first segment in reach, and how many are.
+        self.first, self.count = np.zeros((2, robots, len(self.places)), int)
 
     def face(self, robot: int, terrain: Terrain) -> None:
-        lines, x = terrain.segments, np.arange(POINTS) * UNIT
+        lines, x = terrain.segments, self.places
         self.segments[robot] = 0
         self.segments[robot, : len(lines)] = np.hstack([lines[:, :2], lines[:, 2:] - lines[:, :2]])
         lefts, rights = lines[:, ::2].min(1), np.maximum.accumulate(lines[:, ::2].max(1))
@@ -28,7 +30,7 @@ class Lidar:
 
     def look(self, robots: Array, positions: Array) -> Array:
         """[robot, ray]: how far each ray gets, as a share of its reach."""
-        places = (positions[:, 0] / UNIT).astype(int).clip(0, POINTS - 1)
+        places = self.places[1:].searchsorted(positions[:, 0])
         near = self.first[robots, places] + np.arange(self.count[robots, places].max())[:, None]
         x, y, dx, dy = self.segments[robots, near].transpose(2, 0, 1)[:, :, None]
         x, y = x - positions[:, 0], y - positions[:, 1]

@@ -9,7 +9,7 @@ class Moved(NamedTuple):
     """What happened while one action was held. Each array has a row for each robot that moved."""
 
     observation: Array
-    reward_parts: Array  # [robot, part], in the order of REWARD_PARTS
+    reward_parts: Array  # [robot, part], the task's REWARD_PARTS, or a formula's terms
     steps: Array  # fewer than were asked for, if the episode ended
     fell: Array
     finished: Array

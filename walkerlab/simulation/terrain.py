@@ -16,6 +16,7 @@ from walkerlab.settings.course import FIRST_METRE, STAIR_UNITS, UNIT, Placed, pa
 
 POINTS, LEVEL_POINTS = 200, 20  # in all, and at the start
 START_X, START_HEIGHT, FINISH_X = 10 * UNIT, 10 / 3, 190 * UNIT
+FINISH_BEHIND_X = 2 * START_X - FINISH_X  # only a world with a goal has ground there
 PIT_DEPTH = 4 * UNIT
 SCENERY_DRAWS = 110  # which Gymnasium spends on its clouds
 
@@ -57,7 +58,18 @@ def make_terrain(world: World, random: np.random.Generator) -> Terrain:
             has_obstacle = world.task == "hardcore" and was_grass
             next_kind = ("stump", "stairs", "pit")[random.integers(3)] if has_obstacle else None
     random.random(SCENERY_DRAWS)
-    return Terrain(np.column_stack([x, ground.heights[:POINTS]]), ground.obstacles)
+    surface = np.column_stack([x, ground.heights[:POINTS]])
+    if world.reward:  # from a generator of its own, so that the ground ahead stays the same
+        surface = np.vstack([_ground_behind(world, *random.spawn(1)), surface])
+    return Terrain(surface, ground.obstacles)
+
+
+def _ground_behind(world: World, random: np.random.Generator) -> Array:
+    """Grass to the left of x = 0, on the same slope, as a goal may ask to go backwards."""
+    rise = math.tan(math.radians(world.slope)) * UNIT
+    ground = _Ground(random, world.roughness, [-rise] * POINTS)
+    ground.add_grass(POINTS)
+    return np.column_stack([-UNIT * np.arange(1, POINTS + 1), ground.heights])[::-1]
 
 
 def _random_obstacle(kind: str, random: np.random.Generator) -> Placed:

@@ -9,7 +9,7 @@ import numpy as np
 from walkerlab.episode import Array
 from walkerlab.settings import world_of
 from walkerlab.simulation.biped import Biped
-from walkerlab.simulation.walkers import Walkers
+from walkerlab.simulation.goal_walkers import make_walkers
 
 ENV_ID = "walkerlab/Walker-v0"
 ONLY_ROBOT, ONE_STEP = np.array([0]), np.array([1])
@@ -33,7 +33,7 @@ class WalkerEnv(gymnasium.Env[Array, Array]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self.walkers = Walkers(self.design, [self.np_random])
+        self.walkers = make_walkers(self.design, [self.np_random])
         return self.walkers.reset(ONLY_ROBOT)[0], {}
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -41,7 +41,8 @@ class WalkerEnv(gymnasium.Env[Array, Array]):
             ONLY_ROBOT, np.asarray_chkfinite(action).clip(-1, 1)[None], ONE_STEP
         )
         terminated = bool(moved.fell[0] or moved.finished[0])
-        return moved.observation[0], float(moved.reward_parts.sum()), terminated, False, {}
+        info = {"fell": bool(moved.fell[0]), "reward_parts": moved.reward_parts[0]}
+        return moved.observation[0], float(moved.reward_parts.sum()), terminated, False, info
 
 
 gymnasium.register(ENV_ID, f"{__name__}:WalkerEnv")

@@ -18,7 +18,7 @@ from walkerlab.simulation.terrain import FINISH_X, make_terrain
 MOTOR_SPEEDS = np.array([4.0, 6, 4, 6])  # rad/s
 LARGEST_NUDGE = 5.0  # newtons
 PAY_PER_METRE, TILT_COST, EFFORT_COST, FALL_REWARD = 13 / 3, 5.0, 0.028, -100.0
-HULL_ANGLE = 0  # its place in the observation
+HULL_ANGLE, HIP_1_ANGLE, HIP_2_ANGLE = 0, 4, 9  # places in the observation
 
 # These bring the hull's four inputs, and each leg's five, to about ±1.
 SCALES = np.array([1, 0.04, 0.12, 0.08, *[1, 1 / 4, 1, 1 / 6, 1] * 2])
@@ -27,6 +27,8 @@ OFFSETS = np.array([0, 0, 0, 0, *[0, 0, 1, 0, 0] * 2])
 
 class Walkers:
     """Each has its own random generator. Ground is slow to build, so it lasts `terrain_steps`."""
+
+    points_behind = 0  # of the ground, left of x = 0
 
     def __init__(
         self,
@@ -38,7 +40,7 @@ class Walkers:
         self.world, self.generators = world, generators
         self.iterations, self.terrain_steps = iterations, terrain_steps
         self.bipeds: dict[int, Biped] = {}
-        self.lidar = Lidar(len(generators))
+        self.lidar = Lidar(len(generators), self.points_behind)
         self.x, self.tilt = np.zeros((2, len(generators)))
 
     def reset(self, robots: Array) -> Array:
@@ -63,18 +65,23 @@ class Walkers:
             ]
         )
         x, tilt = self.x[robots], self.tilt[robots]
-        observation, fell = self._sense(robots)
+        observation, touched = self._sense(robots)
+        fell, finished = self._endings(self.x[robots], touched)
         parts = np.zeros((len(robots), 4))
         parts[:, 0] = PAY_PER_METRE * (self.x[robots] - x)
         parts[:, 1] = -TILT_COST * (self.tilt[robots] - tilt)
         parts[:, 2] = -EFFORT_COST * np.abs(actions).sum(1) * taken
         parts[fell] = 0, 0, 0, FALL_REWARD  # which takes the place of the decision's other pay
-        return Moved(observation, parts, taken, fell, (self.x[robots] > FINISH_X) & ~fell)
+        return Moved(observation, parts, taken, fell, finished)
+
+    def _endings(self, x: Array, touched: Array) -> tuple[Array, Array]:
+        """Which robots fell, and which finished. Going behind x = 0 counts as a fall."""
+        return touched | (x < 0), ~touched & (x > FINISH_X)
 
     def _sense(self, robots: Array) -> tuple[Array, Array]:
-        """The observations, and which robots have fallen. Going behind x = 0 counts as a fall."""
+        """The observations, and whose hull has touched the ground."""
         states = np.array([self.bipeds[robot].state() for robot in robots.tolist()])
         positions, touched, body = states[:, :2], states[:, 2], states[:, 3:]
         self.x[robots], self.tilt[robots] = positions[:, 0], np.abs(body[:, HULL_ANGLE])
         seen = np.hstack([body * SCALES + OFFSETS, self.lidar.look(robots, positions)], dtype="f")
-        return seen, (touched > 0) | (positions[:, 0] < 0)
+        return seen, touched > 0

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from walkerlab.evaluation.scoring import Score, kept_score
+from walkerlab.evaluation.typical_gait import typical_gaits
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
 from walkerlab.studies.statistics import Estimate, mean_of
@@ -35,6 +36,7 @@ MEASURES = {
     "score": Measure("Test score"),
     "typical": Measure("Median test episode"),
     "finished": Measure("Test episodes finished", ".0%"),
+    "survived": Measure("Test episodes without a fall", ".0%"),
     "speed": Measure("Speed in m/s", ".2f"),
     "on_back": Measure("Time on its back", ".0%"),
 }
@@ -53,6 +55,7 @@ def measure_seed(log: pd.DataFrame, score: Score) -> dict[str, float]:
         "score": score.mean,
         "typical": float(np.median(score.returns)),
         "finished": score.finished_share,
+        "survived": score.survived_share,
         "speed": float(np.mean(score.speeds)),
         "on_back": float(np.mean(score.on_back)),
     }
@@ -88,6 +91,10 @@ class Result:
         pairs = zip(self.logs, self.scores, strict=True)
         seeds = [measure_seed(log, score) for log, score in pairs]
         return {name: [seed[name] for seed in seeds] for name in MEASURES}
+
+    @cached_property
+    def gaits(self) -> list[dict[str, float]]:
+        return typical_gaits(self.runs)
 
 
 def study_score(run: Run) -> Score | None:

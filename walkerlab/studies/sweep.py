@@ -9,12 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from walkerlab.errors import SettingsError
+from walkerlab.presets import for_other_worlds
 from walkerlab.settings import ABOUT, Settings, unknown
+from walkerlab.settings.about import About
+from walkerlab.settings.world import SEGMENT
 from walkerlab.studies.study import MAX_RUNS, Group, Study
 
 KEYS = ("name", "seeds", "base", "vary")
 USUAL_SEEDS = [1, 2, 3]
 MAX_FILE_KB = 100
+
+# A study can vary the thigh and the shin together, which their own two settings cannot do.
+LEG_LENGTH = About("Body", "Leg length", "In metres: half thigh, half shin.", 0.56, 3.98)
+SWEEPABLE = ABOUT | {"leg_length": LEG_LENGTH}
 
 
 def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: Any = None) -> Study:
@@ -31,13 +38,13 @@ def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: An
     seeds = list(dict.fromkeys(Settings(seed=seed).seed for seed in seeds))
     groups: dict[Settings, Group] = {}
     combinations = [
-        base | dict(zip(vary, values, strict=True)) for values in product(*vary.values())
+        _with_legs(base | dict(zip(vary, values, strict=True)))
+        for values in product(*vary.values())
     ]
-    for values in _without_idle(combinations):
-        settings = Settings(**values)
-        label = ", ".join(
-            _labelled(name, getattr(settings, name)) for name in vary if name in values
-        )
+    combinations = _without_idle(combinations)
+    for values, settings in zip(combinations, _with_one_recipe(combinations), strict=True):
+        named = [n for n in vary if ("thigh_length" if n == "leg_length" else n) in values]
+        label = ", ".join(_labelled(name, getattr(settings, name)) for name in named)
         groups.setdefault(settings, Group.of(label or settings.algo.upper(), settings, seeds))
     return Study(name=name, groups=list(groups.values()))
 
@@ -57,7 +64,7 @@ def parse_sweep(data: bytes, file_name: str) -> Study:
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{file_name} is not valid TOML: {error}.") from None
     for key, value in table.items():
-        if key in ABOUT and key != "seed":
+        if key in SWEEPABLE and key != "seed":
             raise SettingsError(f"{key} is a setting, so it belongs under [base] or [vary].")
         if key not in KEYS:
             raise unknown("key", key, KEYS)
@@ -89,6 +96,32 @@ def typed(text: str) -> Any:
     return value if isinstance(value, int | float) else text.strip()
 
 
+def _with_one_recipe(combinations: list[dict[str, Any]]) -> list[Settings]:
+    """Beside other worlds, the standard one trains as they do, so that only the world differs."""
+    resolved = [Settings(**given) for given in combinations]
+    if not any(settings.alterations for settings in resolved):
+        return resolved
+    for index, (s, given) in enumerate(zip(resolved, combinations, strict=True)):
+        recipe = for_other_worlds(s.task, s.preset, s.algo)
+        left_alone = {name for name in recipe.keys() - given if s.uses(name)}
+        resolved[index] = s.changed(**{name: recipe[name] for name in left_alone})
+    return resolved
+
+
+def _with_legs(values: dict[str, Any]) -> dict[str, Any]:
+    if (length := values.pop("leg_length", None)) is None:
+        return values
+    if values.keys() & {"thigh_length", "shin_length"}:
+        raise SettingsError("Give leg_length, or thigh_length and shin_length, but not both.")
+    if not (isinstance(length, int | float) and LEG_LENGTH.low <= length <= LEG_LENGTH.high):  # type: ignore[operator]
+        raise SettingsError(
+            f"leg_length must be a number from {LEG_LENGTH.low} to {LEG_LENGTH.high}, "
+            f"not {length!r}."
+        )
+    half = SEGMENT if length == round(2 * SEGMENT, 2) else length / 2  # 2.27 is the standard
+    return values | {"thigh_length": half, "shin_length": half}
+
+
 def _without_idle(combinations: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A setting need not apply to every run, as noise does not to SAC, but it must to one."""
     idle = [Settings.idle_among(given) for given in combinations]
@@ -110,8 +143,8 @@ def _refuse_misplaced(base: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
     for name in (*base, *vary):
         if name in KEYS:
             raise SettingsError(f"{name} belongs at the top of the file, above [base] and [vary].")
-        if name not in ABOUT:
-            raise unknown("setting", name, ABOUT)
+        if name not in SWEEPABLE:
+            raise unknown("setting", name, SWEEPABLE)
         if name in base and name in vary:
             raise SettingsError(f"{name} is under both [base] and [vary]; keep one.")
         if isinstance(base.get(name), list):
@@ -121,4 +154,7 @@ def _refuse_misplaced(base: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
 def _labelled(setting: str, value: Any) -> str:
     if setting in ("task", "algo", "preset"):
         return str(value).upper() if setting == "algo" else str(value)
-    return f"{setting} {str(value).lower()}".strip()
+    if setting == "leg_length":
+        value = round(value, 3)
+    # A comma and a space part one setting of a label from the next.
+    return f"{setting} {str(value).lower().replace(', ', ',')}".strip()

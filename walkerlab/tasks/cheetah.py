@@ -7,7 +7,7 @@ import numpy as np
 
 from walkerlab.episode import Array, Joint, Obstacle, Part, Polygon, Robot
 from walkerlab.simulation.simulator import Simulator
-from walkerlab.tasks.task import Measure, Task
+from walkerlab.tasks.task import Measure, Task, Transition
 
 if TYPE_CHECKING:
     import gymnasium
@@ -46,15 +46,11 @@ class Cheetah(Task):
 
     make_judge = make_env
 
-    def fell(self, reward: Array) -> Array:
-        return np.zeros(reward.shape, bool)
+    def fell(self, step: Transition) -> bool:
+        return False
 
-    def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
-        from walkerlab.simulation.cheetahs import EFFORT_COST
-
-        none = np.zeros(reward.shape)
-        effort = none - EFFORT_COST * np.square(action).sum(-1)
-        return np.stack([reward - effort, none, effort, none], -1)
+    def reward_parts(self, step: Transition) -> Array:
+        return np.array([step.info["reward_forward"], 0, step.info["reward_ctrl"], 0])
 
     def robot(self, sim: Any) -> Robot:
         model = sim.model

@@ -1,23 +1,24 @@
-"""The robots in training: restarted as their episodes end, and paid as the goal says."""
+"""The robots in training: restarted as their episodes end, and paid as the settings say."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from walkerlab.episode import Array, Outcome
+from walkerlab.episode import REWARD_PARTS, Array, Outcome
 from walkerlab.errors import Diverged
 from walkerlab.settings import Settings
+from walkerlab.settings.formula import parse_formula
+from walkerlab.simulation.alternation import Alternation
 from walkerlab.simulation.simulator import Moved
 from walkerlab.tasks import get_task
-
-FULL_SWING = 0.6  # radians by which a leg must lead before it is the other's turn
-HEADWAY = 1.0  # progress reward that renews a robot's patience: about a quarter of a metre
+from walkerlab.tasks.disturbed_walkers import disturbed
+from walkerlab.tasks.patience import GoalPatience, Patience
 
 
 class Ending(NamedTuple):
     robot: int
-    reward: float  # the task's own, whatever the learner saw
+    reward: float  # the task's own or its formula's, whatever the learner saw
     length: int
     outcome: Outcome | Literal["cut"]  # cut: by `patience` or `episode_cap`, and not by the task
 
@@ -54,61 +55,54 @@ def within_bounds(action: Array) -> Array:
     return action.clip(-1, 1)
 
 
+class Pay:
+    """What the learner gets: the formula's reward, or the task's under the settings' weights."""
+
+    def __init__(self, settings: Settings, robots: int) -> None:
+        self.settings, self.weighted = settings, parse_formula(settings.weighted_reward)
+        self.robots, self.alternation = np.arange(robots), Alternation(robots)
+
+    def __call__(self, before: Array, reward_parts: Array, after: Array) -> Array:
+        if not self.settings.reward:
+            # A weighted sum is the same for a whole decision as for its steps one by one.
+            values = dict(zip(REWARD_PARTS, reward_parts.T, strict=True))
+            if self.settings.alternation_weight:
+                values["alternation"] = self.alternation.gained(self.robots, before, after)
+            reward_parts = self.weighted.terms(values)
+        return (reward_parts.sum(1) * self.settings.reward_scale).astype(np.float32)
+
+
 class Environments:
     def __init__(self, settings: Settings, generators: list[np.random.Generator]) -> None:
-        self.task, self.goal, self.repeat = (
-            get_task(settings.world),
-            settings.goal,
-            settings.action_repeat,
-        )
-        self.simulator = self.task.simulator(generators, settings.solver_iterations)
-        goal, self.robots = self.goal, np.arange(len(generators))
-        self.weights = np.array(
-            [1, goal.posture_weight, goal.effort_weight, goal.fall_penalty / 100]
-        )
-        self.returns, self.headway = np.zeros((2, len(generators)))
-        self.lengths, self.stalled = np.zeros((2, len(generators)), int)
-        self.turn = np.ones(len(generators))  # the sign of the leg spread to be reached next
+        self.settings, self.task, count = settings, get_task(settings.world), len(generators)
+        simulator = self.task.simulator(generators, settings.solver_iterations)
+        self.simulator = disturbed(simulator, self.task, settings.shaping)
+        self.robots, self.pay = np.arange(count), Pay(settings, count)
+        self.patience = Patience(settings.patience or np.inf, count)
+        if settings.reward:
+            self.patience = GoalPatience(self.patience.limit, settings.world, generators)
+        self.returns, self.lengths = np.zeros(count), np.zeros(count, int)
         self.observation = self.simulator.reset(self.robots)
 
     def step(self, action: Array) -> Step:
-        steps = np.minimum(self.repeat, self.goal.episode_cap - self.lengths)
-        before, moved = (
-            self.observation,
-            self.simulator.hold(self.robots, within_bounds(action), steps),
-        )
-        reward = (moved.reward_parts * self.weights).sum(1)
-        if self.goal.alternation_weight:
-            reward += self.goal.alternation_weight * self._swing(before, moved.observation)
+        before, cap = self.observation, self.settings.episode_cap
+        steps = np.minimum(self.settings.action_repeat, cap - self.lengths)
+        moved = self.simulator.hold(self.robots, within_bounds(action), steps)
         self.returns += moved.reward_parts.sum(1)
         self.lengths += moved.steps
-        truncated = (self.lengths >= self.goal.episode_cap) | self._out_of_patience(moved)
+        truncated = (self.lengths >= cap) | self.patience.has_run_out(moved)
         ended = moved.fell | moved.finished | truncated
         self.observation = moved.observation
         return Step(
             observation=before,
             action=action,
-            reward=(reward * self.goal.reward_scale).astype(np.float32),
+            reward=self.pay(before, moved.reward_parts, moved.observation),
             next_observation=moved.observation,
             terminated=moved.fell,
             ended=ended,
             simulator_steps=int(moved.steps.sum()),
             endings=self._restart(np.flatnonzero(ended), moved) if ended.any() else [],
         )
-
-    def _swing(self, before: Array, after: Array) -> Array:
-        """Radians gained by the leg whose turn it is. Swinging back repays them: no jitter pays."""
-        spread = self.task.leg_spread(np.stack([before, after]))
-        first, last = np.minimum(self.turn * spread, FULL_SWING)
-        self.turn = np.where(last >= FULL_SWING, -self.turn, self.turn)
-        return last - first
-
-    def _out_of_patience(self, moved: Moved) -> Array:
-        self.headway += moved.reward_parts[:, 0]
-        self.stalled += moved.steps
-        has_advanced = self.headway >= HEADWAY
-        self.headway[has_advanced] = self.stalled[has_advanced] = 0
-        return self.stalled >= (self.goal.patience or np.inf)
 
     def _restart(self, robots: Array, moved: Moved) -> list[Ending]:
         endings = []
@@ -119,8 +113,8 @@ class Environments:
             elif ending.length == self.task.max_steps:
                 ending = ending._replace(outcome=self.task.at_time_limit)
             endings.append(ending)
-        for tally in (self.returns, self.lengths, self.headway, self.stalled):
-            tally[robots] = 0
+        self.returns[robots] = self.lengths[robots] = 0
+        self.patience.renew(robots)
         self.observation = self.observation.copy()  # the step keeps the episodes' last ones
         self.observation[robots] = self.simulator.reset(robots)
         return endings

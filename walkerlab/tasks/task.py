@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,16 @@ if TYPE_CHECKING:
     import gymnasium
 
 Measure = Callable[[Array], dict[str, Any]]
+
+
+class Transition(NamedTuple):
+    """One step of a test episode's environment."""
+
+    before: Array
+    action: Array
+    reward: float
+    after: Array
+    info: dict[str, Any]
 
 
 class Task(ABC):
@@ -39,16 +49,12 @@ class Task(ABC):
 
     @property
     def at_time_limit(self) -> Outcome:
-        """Reaching the limit is a failure only where there was a course to finish."""
-        return "timed out" if self.has_course else "ran its time"
+        """Reaching the limit is a failure only where the aim was to finish a course."""
+        return "timed out" if self.has_course and not self.world.reward else "ran its time"
 
     def on_back(self, observation: Array) -> Array:
         """Whether the hull is turned more than a right angle from level."""
         return np.cos(observation[..., self.pitch_input]) < 0
-
-    def leg_spread(self, observation: Array) -> Array:
-        """The angle by which the first thigh is ahead of the second, for a two-legged robot."""
-        raise NotImplementedError
 
     @abstractmethod
     def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Simulator:
@@ -69,12 +75,11 @@ class Task(ABC):
         """The ground of a terrain, and its obstacles from the start to the end."""
 
     @abstractmethod
-    def fell(self, reward: Array) -> Array:
-        """Which of these steps were falls."""
+    def fell(self, step: Transition) -> bool: ...
 
     @abstractmethod
-    def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
-        """Split rewards [...] into [..., REWARD_PARTS], given the observations around each step."""
+    def reward_parts(self, step: Transition) -> Array:
+        """Its reward, split into REWARD_PARTS or into a formula's terms."""
 
     @abstractmethod
     def robot(self, sim: Any) -> Robot: ...

@@ -8,23 +8,24 @@ import numpy as np
 
 from walkerlab.episode import Array, Joint, Obstacle, Part, Polygon, Robot
 from walkerlab.settings import World
-from walkerlab.simulation.biped import DT, FIRST_TILT
+from walkerlab.settings.quantities import JOINTS
+from walkerlab.simulation.biped import DT, ground_friction
+from walkerlab.simulation.goal_walkers import make_walkers
 from walkerlab.simulation.lidar import RAYS
 from walkerlab.simulation.terrain import make_terrain
 from walkerlab.simulation.walkers import EFFORT_COST, FALL_REWARD, HULL_ANGLE, TILT_COST, Walkers
-from walkerlab.tasks.task import Measure, Task
+from walkerlab.tasks.task import Measure, Task, Transition
 
 if TYPE_CHECKING:
     import gymnasium
 
 GYMNASIUM_IDS = {"walker": "BipedalWalker-v3", "hardcore": "BipedalWalkerHardcore-v3"}
-HIP_1_ANGLE, HIP_2_ANGLE = 4, 9  # places in the observation
 TERRAIN_STEPS = 3000  # after which a robot's next episode is on new ground
 
 
 class Walker(Task):
     observation_size = 24
-    joint_names = ("hip_1", "knee_1", "hip_2", "knee_2")
+    joint_names = JOINTS
     input_names = {
         "Hull": ("angle", "spin", "speed x", "speed y"),
         **dict.fromkeys(
@@ -45,7 +46,7 @@ class Walker(Task):
         self.gravity, self.solved_score = world.gravity, None if world.alterations else 300.0
 
     def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Walkers:
-        return Walkers(self.world, generators, iterations, TERRAIN_STEPS)
+        return make_walkers(self.world, generators, iterations, TERRAIN_STEPS)
 
     def make_env(self) -> "gymnasium.Env[Array, Array]":
         import gymnasium  # which training never needs
@@ -70,21 +71,18 @@ class Walker(Task):
         bottom = terrain.surface[:, 1].min() - 10
         return [[*surface, (surface[-1][0], bottom), (surface[0][0], bottom)]], terrain.obstacles
 
-    def fell(self, reward: Array) -> Array:
-        # Finishing the course ends an episode too; only the reward tells the two apart.
-        return np.equal(reward, FALL_REWARD)
+    def fell(self, step: Transition) -> bool:
+        # In Gymnasium's walker, only the reward tells a fall from a finish.
+        return bool(step.info["fell"] if self.world.alterations else step.reward == FALL_REWARD)
 
-    def reward_parts(self, before: Array, action: Array, reward: Array, after: Array) -> Array:
-        fell = self.fell(reward)
-        tilt = np.abs(after[..., HULL_ANGLE]) - np.abs(before[..., HULL_ANGLE])
-        # The penalty for a fall replaces the step's other terms.
-        posture = np.where(fell, 0.0, -TILT_COST * tilt)
-        effort = np.where(fell, 0.0, -EFFORT_COST * np.abs(action).sum(-1))
-        fall = np.where(fell, FALL_REWARD, 0.0)
-        return np.stack([reward - posture - effort - fall, posture, effort, fall], -1)
-
-    def leg_spread(self, observation: Array) -> Array:
-        return observation[..., HIP_1_ANGLE] - observation[..., HIP_2_ANGLE] - 2 * FIRST_TILT
+    def reward_parts(self, step: Transition) -> Array:
+        if self.world.alterations:
+            return np.asarray(step.info["reward_parts"])
+        if self.fell(step):  # whose penalty replaces the step's other parts
+            return np.array([0, 0, 0, FALL_REWARD])
+        posture = -TILT_COST * float(abs(step.after[HULL_ANGLE]) - abs(step.before[HULL_ANGLE]))
+        effort = -EFFORT_COST * float(np.abs(step.action).sum())
+        return np.array([step.reward - posture - effort, posture, effort, 0])
 
     def robot(self, sim: Any) -> Robot:
         bodies = [sim.hull, *sim.legs]
@@ -104,7 +102,7 @@ class Walker(Task):
             for index, (name, joint) in enumerate(zip(self.joint_names, sim.joints, strict=True))
         ]
         mass = sum(body.mass for body in bodies)
-        length = self.world.thigh_length + self.world.shin_length
+        length = self.world.leg_length
         return Robot(parts=parts, joints=joints, feet=("1", "2"), mass=mass, leg_length=length)
 
     def hull_x(self, sim: Any) -> float:
@@ -140,7 +138,6 @@ class Walker(Task):
 
     def scale_grip(self, sim: Any, share: float) -> None:
         for fixture in (fixture for body in sim.terrain for fixture in body.fixtures):
-            # Box2D takes the geometric mean of two surfaces' friction, hence the square.
-            fixture.friction *= share**2
+            fixture.friction = ground_friction(self.world.grip * share)
         for contact in sim.world.contacts:
             contact.ResetFriction()

@@ -18,6 +18,7 @@ WEIGHT_TIMES_SAMPLE = 2.5e-11
 BFLOAT16_SHARE = 0.35
 WEIGHT_UPDATE = 1.5e-9
 EVALUATION = 0.35
+FIRST_GUESS = 2.0  # times those costs, until there is a run: many machines are slower
 TYPICAL_EPISODE_STEPS, TYPICAL_SHARE_OF_CAP = 1050, 0.75
 
 
@@ -35,7 +36,7 @@ def expected_seconds(settings: Settings, earlier: Sequence[Run] = (), cores: int
         for run in timed[:5]
         if (done := run.checkpoint.counters).steps
     ]
-    return _modelled(settings, steps, settings.evaluations, cores) * median(ratios or [1.0])
+    return _modelled(settings, steps, settings.evaluations, cores) * median(ratios or [FIRST_GUESS])
 
 
 def seconds_left(run: Run) -> float:

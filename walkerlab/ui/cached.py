@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 from walkerlab.episode import Episode
-from walkerlab.evaluation.disturbance import Disturbance
 from walkerlab.evaluation.playing import record
 from walkerlab.jobs import JobQueue
 from walkerlab.runs.run import Run, stamp_of
+from walkerlab.settings import World
 from walkerlab.studies.results import Result, results, study_score
 from walkerlab.studies.study import Study
+from walkerlab.tasks.disturbance import Disturbance
 from walkerlab.tasks.walker import Walker
 from walkerlab.views import pictures
 from walkerlab.views import replay as replays
@@ -23,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 Made = TypeVar("Made")
 
-PREVIEW_STEPS = 300
+PREVIEW_STEPS, TRIAL_PAUSE_STEPS = 300, 75
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Recording:
 
     key: str
     episode: Episode
+
+
+Entry = tuple[Recording, str, str | None]  # with its label and its colour
 
 
 def _kept(entries: int) -> Callable[[Function], Function]:
@@ -50,16 +54,20 @@ def recording(
     seed: int,
     disturbance: Disturbance | None = None,
     max_steps: int | None = None,
+    world: World | None = None,
 ) -> Recording:
-    key = key_of(run, actor, seed, disturbance, max_steps)
-    return _recorded(
-        key, lambda: record(run.policy(actor), None, seed, disturbance, max_steps=max_steps)
-    )
+    """In the run's own world, unless given another."""
+
+    def play() -> Episode:
+        policy = replace(run.policy(actor), world=world or run.settings.world)
+        return record(policy, None, seed, disturbance, max_steps=max_steps)
+
+    return _recorded(key_of(run, actor, seed, disturbance, max_steps, world=world), play)
 
 
-def key_of(run: Run, actor: str | int, *conditions: object) -> str:
+def key_of(run: Run, actor: str | int, *conditions: object, world: World | None = None) -> str:
     """The one key for any result of playing an actor. A child may share one with its parent."""
-    return repr((run.actor_digest(actor), run.settings.world, *conditions))
+    return repr((run.actor_digest(actor), world or run.settings.world, *conditions))
 
 
 def of_runs(make: Callable[..., Made], runs: Sequence[Run], *more: Any, **named: Any) -> Made:
@@ -115,9 +123,19 @@ def strip(recording: Recording, name: str, start: float) -> bytes:
 
 @_kept(16)
 def preview(recording: Recording) -> str:
-    return replays.preview(recording.episode)
+    return replays.preview([Entrant(recording.episode)])
 
 
 @_kept(16)
-def replay(entrants: list[tuple[Recording, str, str | None]]) -> str:
-    return replays.replay([Entrant(t.episode, label, colour) for t, label, colour in entrants])
+def trial(entrants: list[Entry]) -> str:
+    """It starts again soon after the first entrant's episode ends."""
+    return replays.preview(_entrants(entrants), len(entrants[0][0].episode) + TRIAL_PAUSE_STEPS)
+
+
+@_kept(16)
+def replay(entrants: list[Entry]) -> str:
+    return replays.replay(_entrants(entrants))
+
+
+def _entrants(entrants: list[Entry]) -> list[Entrant]:
+    return [Entrant(recording.episode, label, colour) for recording, label, colour in entrants]

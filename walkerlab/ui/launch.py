@@ -30,7 +30,7 @@ STUDY_TABS: dict[Source | None, str] = {
 def buttons(settings: Settings, parent: Run | None, earlier: Sequence[Run]) -> None:
     def offer(label: str, batch: list[Settings], **look: Any) -> None:
         seconds = sum(expected_seconds(settings, earlier) for settings in batch)
-        timed_button(label, "", seconds, partial(_train, batch, parent), width="stretch", **look)
+        timed_button(label, "", seconds, partial(train, batch, parent), width="stretch", **look)
 
     if warning := too_short_to_learn(settings):
         st.warning(warning)
@@ -77,7 +77,7 @@ def timed_button(
             st.rerun()
 
 
-def _train(batch: list[Settings], parent: Run | None) -> None:
+def train(batch: list[Settings], parent: Run | None) -> None:
     runs = cached.queue().train(Store(), batch, visitor(), parent)
     if len(runs) > 1:
         pickers.go_to_compare(runs)

@@ -20,6 +20,7 @@ class Page(NamedTuple):
 
 PAGES = {
     "Train": Page(HOME / "pages" / "train.py", ":material/play_circle:"),
+    "Build": Page(HOME / "pages" / "build.py", ":material/construction:"),
     "Watch": Page(HOME / "pages" / "watch.py", ":material/directions_walk:"),
     "Compare": Page(HOME / "pages" / "compare.py", ":material/monitoring:"),
     "Studies": Page(HOME / "pages" / "studies.py", ":material/science:"),

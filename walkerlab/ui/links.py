@@ -87,6 +87,13 @@ def choose(**choices: str | Words) -> None:
         _memory().versions[key] += 1
 
 
+def forget(*keys: str) -> None:
+    """Put these choices back to their defaults."""
+    for key in keys:
+        _memory().chosen.pop(key, None)
+        _memory().versions[key] += 1
+
+
 def go_to(title: str, **choices: str | Words) -> None:
     st.switch_page(PAGES[title].file, query_params=choices)
 
@@ -186,17 +193,22 @@ def text(label: str, default: str, key: str, **look: Any) -> str:
 
 def tabs(views: Mapping[str, Callable[[], object]], key: str) -> None:
     """Only the open tab is drawn."""
+    title, tab = next(pair for pair in all_tabs(list(views), key).items() if pair[1].open)
+    with tab, errors_shown():
+        views[title]()
+
+
+def all_tabs(titles: Sequence[str], key: str) -> dict[str, Any]:
     made: dict[str, Any] = {}
 
     def draw(title: str, widget_key: str) -> str:
-        drawn = st.tabs(list(views), default=title, key=widget_key, on_change="rerun")
-        made.update(zip(views, drawn, strict=True))
+        drawn = st.tabs(titles, default=title, key=widget_key, on_change="rerun")
+        made.update(zip(titles, drawn, strict=True))
         return next(title for title, tab in made.items() if tab.open)
 
-    titles = dict(zip(views, views, strict=True))
-    title = _linked(key, "Tab", next(iter(views)), lambda words: _found(words[-1], titles), draw)
-    with made[title], errors_shown():
-        views[title]()
+    offered = dict(zip(titles, titles, strict=True))
+    _linked(key, "Tab", titles[0], lambda words: _found(words[-1], offered), draw)
+    return made
 
 
 def _linked(

@@ -17,9 +17,9 @@ def offered(runs: Sequence[Run]) -> dict[str, str]:
     return {run.id: label for run, label in zip(runs, labels_of(runs), strict=True)}
 
 
-def run(runs: Sequence[Run]) -> Run:
+def run(runs: Sequence[Run], label: str = "Run", key: str = "run") -> Run:
     runs = own_first(runs)
-    chosen = links.option(st.selectbox, "Run", offered(runs), runs[0].id, "run", True, width=300)
+    chosen = links.option(st.selectbox, label, offered(runs), runs[0].id, key, True, width=300)
     return next(run for run in runs if run.id == chosen)
 
 

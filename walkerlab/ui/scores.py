@@ -28,7 +28,7 @@ def score_metric(run: Run, actor: str | int) -> Score | None:
         if get_task(run.settings.task).has_course:
             st.caption(score.tally)
         if score.alterations:
-            st.caption("Not a standard score, as its world is altered.")
+            st.caption("Not a standard score, as its world or its goal is altered.")
     elif actions.button(f"Score over {STANDARD_TERRAINS} terrains", key, help=MEANING):
         st.session_state[key] = _scored(run, actor)
         st.rerun()

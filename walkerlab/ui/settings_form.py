@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -12,7 +13,7 @@ from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
 from walkerlab.presets.paper import STATED_IN_PAPER
 from walkerlab.runs.run import Run
-from walkerlab.settings import ABOUT, BUDGETS, Settings, choices, value_type
+from walkerlab.settings import ABOUT, BUDGETS, Settings, World, choices, value_type
 from walkerlab.training.parents import refuse_misfit, same_robot, settings_after
 from walkerlab.training.start import check_machine
 from walkerlab.ui import links, pickers
@@ -20,6 +21,8 @@ from walkerlab.ui.layout import plain
 from walkerlab.ui.visitors import own_seed
 
 UP_FRONT = ("task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
+OF_THE_WORLD = [name for name in ABOUT if name in World.model_fields and name not in UP_FRONT]
+OF_THE_LEARNER = [name for name in ABOUT if name not in (*UP_FRONT, *OF_THE_WORLD)]
 PRESET_HELP = {
     "quick": "Tuned for speed.",
     "best": "Tuned for the final score, whatever the wait.",
@@ -44,17 +47,22 @@ def settings_form(
             preset = _choice("preset", presets, "quick", f"{_prefix(task)}{algo}-preset")
         with advanced:
             parent = _parent(runs, task)
-        chosen = {"task": task, "algo": algo, "preset": preset}
-        base = settings_after(parent, **chosen) if parent else Settings(**chosen)
         with right:
             seed = links.number("Seed", own_seed(), "seed")
-        st.caption(f"Starts from **{plain(parent.name)}**." if parent else _preset_help(base))
+    chosen, places = {"task": task, "algo": algo, "preset": preset}, Places()
+    resolve: Callable[..., Settings] = partial(settings_after, parent) if parent else Settings
+    of_learner, of_world = advanced.container(), advanced.container()
+    try:
+        with of_world:  # first, as the world decides what else has an effect
+            chosen |= _fields(resolve(**chosen), OF_THE_WORLD, {}, places)
+        base = resolve(**chosen)
+        with front:
+            st.caption(f"Starts from **{plain(parent.name)}**." if parent else _preset_help(base))
+            _world_note(base.world)
         with noise_place:
             values = {"seed": seed} | _noise(base)
-    places: Places = {}
-    with advanced:
-        values |= _advanced(base, values, places)
-    try:
+        with of_learner:
+            values |= _budget(base, places) | _fields(base, OF_THE_LEARNER, values, places)
         check_machine(settings := Settings(**chosen, **values))
         if parent:
             refuse_misfit(parent, settings)
@@ -63,6 +71,22 @@ def settings_form(
             places[name].error(plain(in_labels(error)))
         raise SettingsError(in_labels(error)) from None
     return settings, parent
+
+
+def link_to(world: World, parent: Run | None = None) -> dict[str, str]:
+    """The choices that open the form in a world of the walker task."""
+    first = dict(settings_after(parent, task="walker").world if parent else World())
+    link = {f"world-{name}": str(value) for name, value in world if value != first[name]}
+    return link | ({"parent": parent.id} if parent else {"task": "walker"})
+
+
+def _world_note(world: World) -> None:
+    if world.alterations:
+        st.markdown(f":red-badge[Altered] {plain(world.alterations)}")
+        keys = [f"world-{name}" for name in OF_THE_WORLD]
+        st.button(
+            "Back to the standard", size="small", on_click=links.forget, args=[*keys, "parent"]
+        )
 
 
 def in_labels(error: SettingsError) -> str:
@@ -100,6 +124,8 @@ def budget(unit: str, amount: float, key: str) -> dict[str, Any]:
 
 
 def _key(base: Settings, name: str) -> str:
+    if name in OF_THE_WORLD:  # which stays when the algorithm changes
+        return f"world-{name}"
     return f"{_prefix(base.task)}{base.algo}-{base.preset}-{name}"
 
 
@@ -124,19 +150,25 @@ def _noise(base: Settings) -> dict[str, Any]:
     return {"noise_std": std, "noise_schedule": chosen}
 
 
-def _advanced(base: Settings, chosen: dict[str, Any], places: Places) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-
-    def explain(name: str) -> None:
-        places[name] = st.container(gap="xsmall")
-        places[name].caption(_marks(base, name, values[name]) + " " + ABOUT[name].help)
-
+def _budget(base: Settings, places: Places) -> dict[str, Any]:
     st.subheader("Budget")
     with st.container(horizontal=True, width=460):
-        values |= budget(*base.limit, key=_key(base, "budget"))
-    explain(*values)
-    rest = [name for name in ABOUT if name not in UP_FRONT]
-    for group, names in groupby(rest, key=lambda name: ABOUT[name].group):
+        ((unit, amount),) = budget(*base.limit, key=_key(base, "budget")).items()
+    places[unit] = _explain(base, unit, amount)
+    return {unit: amount}
+
+
+def _explain(base: Settings, name: str, value: Any) -> DeltaGenerator:
+    place = st.container(gap="xsmall")
+    place.caption(f"{_marks(base, name, value)} {ABOUT[name].help}")
+    return place
+
+
+def _fields(
+    base: Settings, offered: list[str], chosen: dict[str, Any], places: Places
+) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for group, names in groupby(offered, key=lambda name: ABOUT[name].group):
         grid = None
         for name in names:
             if base.model_copy(update=chosen | values).could_use(name):
@@ -145,7 +177,7 @@ def _advanced(base: Settings, chosen: dict[str, Any], places: Places) -> dict[st
                     grid = st.grid(4, min_column_width=220)
                 with grid.cell(), st.container(gap="xsmall"):
                     values[name] = widget(base, name, _key(base, name))
-                    explain(name)
+                    places[name] = _explain(base, name, values[name])
     return values
 
 

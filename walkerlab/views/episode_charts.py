@@ -1,6 +1,7 @@
 """One episode over time: the paper's Figure 4, and where the reward came from."""
 
 from functools import lru_cache
+from itertools import cycle
 from typing import Literal
 
 import altair as alt
@@ -9,7 +10,7 @@ import pandas as pd
 
 from walkerlab.episode import REWARD_PARTS, Episode, Joint
 from walkerlab.gait.travel import spans
-from walkerlab.views.figure import Figure, Spec, colour_scale, marks, spec_of, spoken
+from walkerlab.views.figure import Figure, Spec, colour_scale, legend_of, marks, spec_of, spoken
 from walkerlab.views.palette import GUIDE_COLOUR, LEG_COLOURS, RUN_COLOURS
 
 Quantity = Literal["torque", "angle"]
@@ -130,22 +131,30 @@ def _window_row(joint: Joint, index: int, quantity: Quantity, is_last: bool) -> 
 
 
 def reward_totals(episode: Episode) -> dict[str, float]:
-    return dict(zip(REWARD_PARTS, episode.reward_parts.sum(0).tolist(), strict=True))
+    return dict(zip(_part_names(episode), episode.reward_parts.sum(0).tolist(), strict=True))
+
+
+def _part_names(episode: Episode) -> list[str]:
+    """Terms are numbered, as a formula may have the same one twice."""
+    if not episode.setup.world.reward:
+        return list(map(spoken, REWARD_PARTS))
+    return [f"({n}) {term}" for n, term in enumerate(episode.setup.reward_names, 1)]
 
 
 def reward_so_far(episode: Episode) -> Figure:
-    names = [*map(spoken, REWARD_PARTS), "Total"]
+    names = _part_names(episode)
     totals = np.column_stack([episode.reward_parts, episode.rewards]).cumsum(0)
-    table = pd.DataFrame(totals, columns=names).assign(time=episode.time)
-    colours = dict(zip(names, [*RUN_COLOURS[2:5], RUN_COLOURS[1], GUIDE_COLOUR], strict=True))
+    table = pd.DataFrame(totals, columns=[*names, "Total"]).assign(time=episode.time)
+    table = table.melt("time", var_name="part", value_name="reward")
+    order = [RUN_COLOURS[index] for index in (2, 3, 4, 1, 0, 5, 6)]
+    colours = dict(zip(names, cycle(order))) | {"Total": GUIDE_COLOUR}
     chart = (
         marks("reward")
-        .transform_fold([*names], as_=["part", "reward"])
         .mark_line(size=2.5)
         .encode(
             alt.X("time:Q", title="Time (s)", scale=alt.Scale(nice=False)),
             alt.Y("reward:Q", title="Reward so far"),
-            alt.Color("part:N", scale=colour_scale(colours)),
+            alt.Color("part:N", scale=colour_scale(colours), legend=legend_of(colours)),
         )
     )
     return Figure(spec_of(chart.properties(height=300)), {"reward": table})

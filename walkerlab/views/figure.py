@@ -11,6 +11,8 @@ import altair as alt
 import pandas as pd
 import pyarrow as pa
 
+from walkerlab.episode import Array
+
 Spec = dict[str, Any]
 
 # Checking each mark against the schema is most of the cost of a chart. The tests check them whole.
@@ -97,3 +99,12 @@ def axis_at(values: Iterable[float]) -> alt.Axis:
 
 def spoken(identifier: str) -> str:
     return identifier.replace("_", " ").capitalize()
+
+
+def encoded(data: dict[str, Any]) -> str:
+    """JSON for our own painters in the browser, with arrays to three decimals."""
+
+    def listed(array: Array) -> Any:
+        return (array.astype(float).round(3) if array.dtype.kind == "f" else array).tolist()
+
+    return json.dumps(data, default=listed, separators=(",", ":"))

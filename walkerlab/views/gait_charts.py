@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from walkerlab.episode import Array, Episode, Joint
-from walkerlab.evaluation.disturbance import KINDS
 from walkerlab.evaluation.scoring import Score
 from walkerlab.gait.strides import over_cycle
+from walkerlab.settings import World
+from walkerlab.tasks import get_task
+from walkerlab.tasks.disturbance import KINDS
 from walkerlab.views.episode_charts import UNITS, Quantity
 from walkerlab.views.figure import Figure, axis_at, colour_scale, marks, spec_of, spoken
 from walkerlab.views.palette import LEG_COLOURS
@@ -63,19 +65,24 @@ def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
 
 
 def robustness_curve(
-    scores: dict[float, Score], kind: str, name: str, colour: str, has_course: bool = True
+    scores: dict[float, Score], kind: str, name: str, colour: str, world: World
 ) -> Figure:
-    """The share of courses finished or, on a track without an end, the mean reward."""
+    """The share of courses finished, or with a goal of no falls; the cheetah's mean reward."""
     table = pd.DataFrame(
         [
-            (strength, score.finished_share, score.mean, score.tally)
+            (
+                strength,
+                score.survived_share if world.reward else score.finished_share,
+                score.mean,
+                score.tally,
+            )
             for strength, score in scores.items()
         ],
         columns=["strength", "finished", "reward", "outcomes"],
     )
     finished = alt.Y(
         "finished:Q",
-        title="Courses finished",
+        title="Episodes without a fall" if world.reward else "Courses finished",
         axis=alt.Axis(format="%", tickCount=5),
         scale=alt.Scale(domain=[0, 1]),
     )
@@ -84,7 +91,7 @@ def robustness_curve(
         .mark_line(size=3, color=colour, point=alt.OverlayMarkDef(size=120, color=colour))
         .encode(
             alt.X("strength:Q", title=KINDS[kind].strength, axis=axis_at(scores)),
-            finished if has_course else alt.Y("reward:Q", title="Mean reward"),
+            finished if get_task(world).has_course else alt.Y("reward:Q", title="Mean reward"),
             tooltip=["strength:Q", "outcomes:N"],
         )
         .properties(height=300)

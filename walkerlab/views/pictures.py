@@ -14,6 +14,7 @@ from walkerlab.episode import Array, Episode
 from walkerlab.views.scene import Entrant, Scene, build_scene
 
 GIF_SIZE = (900, 320)
+GUTTER = 6  # pixels between two pictures
 CLIP_SIZE, CLIP_SECONDS = (440, 240), 10
 GIF_FRAME_SECONDS = 0.04  # GIF delays are multiples of 10 ms, and browsers slow any under 20
 STRIP_FRAMES, STRIP_FRAME_SIZE = 8, (330, 380)
@@ -24,11 +25,12 @@ def clip(episode: Episode) -> bytes:
     """A small GIF of an episode's first seconds, to stand beside others."""
     scene = build_scene([Entrant(episode)])
     frames = round(CLIP_SECONDS / scene.dt)
-    return gif(replace(scene, camera=scene.camera[:frames]), CLIP_SIZE)
+    return gif(replace(scene, camera=scene.camera[:frames]), size=CLIP_SIZE)
 
 
-def gif(scene: Scene, size: tuple[int, int] = GIF_SIZE) -> bytes:
-    """At true speed: the delays add up to the simulated time."""
+def gif(*scenes: Scene, size: tuple[int, int] = GIF_SIZE) -> bytes:
+    """Side by side, at true speed: the delays add up to the simulated time."""
+    scene, walkers = scenes[0], [walker for each in scenes for walker in each.walkers]
     stride = max(1, round(GIF_FRAME_SECONDS / scene.dt))
     starts = range(0, len(scene), stride)
     ends = [min(start + stride, len(scene)) for start in starts]
@@ -36,9 +38,9 @@ def gif(scene: Scene, size: tuple[int, int] = GIF_SIZE) -> bytes:
     # Painting straight into one palette spares the slow part of a GIF: choosing each frame's.
     blank = Image.new("P", size)
     palette = ImageDraw.Draw(blank)
-    for colour in [*scene.paints.values(), *(fill for w in scene.walkers for fill in w.fills)]:
+    for colour in [*scene.paints.values(), *(fill for w in walkers for fill in w.fills)]:
         palette.point((0, 0), colour)
-    frames = (_paint(scene, end - 1, blank.copy()) for end in ends)
+    frames = (_paint_all(scenes, end - 1, blank.copy()) for end in ends)
     file = io.BytesIO()
     next(frames).save(
         file, "GIF", save_all=True, append_images=frames, duration=delays, loop=0, optimize=False
@@ -57,7 +59,7 @@ def strip(scene: Scene, start: float | None = None, gap: float = STRIP_SECONDS) 
         np.asarray(_paint(bare, frame, Image.new("RGB", doubled), type_size=64).reduce(2))
         for frame in range(first, len(scene), stride)[:STRIP_FRAMES]
     ]
-    gutter = np.full((STRIP_FRAME_SIZE[1], 6, 3), 255, np.uint8)
+    gutter = np.full((STRIP_FRAME_SIZE[1], GUTTER, 3), 255, np.uint8)
     row = np.hstack([part for panel in panels for part in (gutter, panel)][1:])
     picture = Image.fromarray(row)
     if caption := ". ".join(filter(None, [scene.walkers[0].label, scene.notice])):
@@ -65,6 +67,16 @@ def strip(scene: Scene, start: float | None = None, gap: float = STRIP_SECONDS) 
             (10, 8), _label(caption, 32, picture.width), scene.paints["ink"]
         )
     return iio.imwrite("<bytes>", np.asarray(picture), extension=".png", compress_level=1)
+
+
+def _paint_all(scenes: tuple[Scene, ...], frame: int, image: Image.Image) -> Image.Image:
+    if len(scenes) == 1:
+        return _paint(scenes[0], frame, image)
+    step = (image.width + GUTTER) // len(scenes)
+    for place, scene in enumerate(scenes):
+        panel = image.crop((0, 0, step - GUTTER, image.height))
+        image.paste(_paint(scene, frame, panel, type_size=16), (place * step, 0))
+    return image
 
 
 def _paint(scene: Scene, frame: int, image: Image.Image, type_size: int = 20) -> Image.Image:

@@ -1,8 +1,8 @@
 """Everything that the browser's replay shows, worked out here so that it only has to paint."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,17 @@ import numpy as np
 from walkerlab.episode import Array, Episode
 from walkerlab.gait.travel import spans
 from walkerlab.views.episode_charts import UNITS, limits
-from walkerlab.views.figure import spoken
+from walkerlab.views.figure import encoded, spoken
 from walkerlab.views.gait_charts import joint_pairs
-from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
-from walkerlab.views.scene import Entrant, build_scene
+from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS, RUN_COLOURS
+from walkerlab.views.scene import Entrant, build_scenes
 
 Data = dict[str, Any]
 
 
-def preview(episode: Episode) -> str:
-    """JSON for the scene alone."""
-    return _encoded({"scene": asdict(build_scene([Entrant(episode)]))})
+def preview(entrants: Sequence[Entrant], frames: int | None = None) -> str:
+    """JSON for the scenes alone, up to a frame."""
+    return encoded(_scenes(entrants, frames))
 
 
 def replay(entrants: Sequence[Entrant]) -> str:
@@ -44,10 +44,13 @@ def replay(entrants: Sequence[Entrant]) -> str:
             zip(first.setup.robot.feet, entrant.episode.contacts.T, strict=True)
         )
     ]
-    return _encoded(
+    plots = {name: _plots(traces, alone) for name, traces in groups.items()}
+    if alone and first.setup.world.reward:
+        plots = {"Terms of the goal": _term_plots(first)} | plots
+    return encoded(
         {
-            "scene": asdict(build_scene(entrants)),
-            "plots": {name: _plots(traces, alone) for name, traces in groups.items()},
+            **_scenes(entrants),
+            "plots": plots,
             "footfalls": footfalls,
             "overlays": _overlays(first) if alone else None,
             "fall": max(0, len(first) - round(1 / first.setup.dt))
@@ -86,9 +89,24 @@ def schematic(episode: Episode, inputs: Mapping[str, Sequence[str]]) -> str:
     readouts["Outputs"] = {
         j.name.replace("_", " "): answers[:, i] for i, j in enumerate(robot.joints)
     }
-    scene = asdict(build_scene([Entrant(episode)]))
     parts = {"overlays": _overlays(episode), "callouts": callouts, "readouts": readouts}
-    return _encoded({"scene": scene, "plots": {}} | parts)
+    return encoded(_scenes([Entrant(episode)]) | {"plots": {}} | parts)
+
+
+def _scenes(entrants: Sequence[Entrant], frames: int | None = None) -> Data:
+    scenes = build_scenes(entrants)
+    return {"scenes": [asdict(scene) | {"camera": scene.camera[:frames]} for scene in scenes]}
+
+
+def _term_plots(episode: Episode) -> list[Data]:
+    plots = []
+    terms = zip(episode.setup.reward_names, episode.reward_parts.T, cycle(RUN_COLOURS))
+    for term, values, colour in terms:
+        ends = np.array([min(0, values.min()), max(0, values.max())])
+        line = {"label": "", "colour": colour, "dashed": False, "values": values}
+        limits = [float(f"{end:.2g}") for end in np.unique(ends)]
+        plots.append({"title": term, "limits": limits, "extent": ends, "lines": [line]})
+    return plots
 
 
 def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Data]:
@@ -151,10 +169,3 @@ def _push_arrows(episode: Episode) -> dict[int, Array]:
         int(frame): arrow * np.sign(episode.push[frame]) + episode.poses[frame, 0, :2]
         for frame in np.flatnonzero(episode.push)
     }
-
-
-def _encoded(data: Data) -> str:
-    def listed(array: Array) -> Any:
-        return (array.astype(float).round(3) if array.dtype.kind == "f" else array).tolist()
-
-    return json.dumps(data, default=listed, separators=(",", ":"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from walkerlab.episode import Array, Episode, Setup
 from walkerlab.runs.names import printable
@@ -14,6 +15,7 @@ GREATEST_GAP = 13.0  # leg lengths behind the leader at which a walker is left o
 POST_SPACING = 2.2  # leg lengths
 FOLLOW_SECONDS, LEVEL_SECONDS = 0.3, 0.8  # over which the camera is steadied
 OBSTACLE_VIEW = 1.3  # times the close view, to hold the floor of a pit and the top of the stairs
+HEADROOM = 0.6  # metres above a hull that has leapt out of the close view
 PAINTS = {
     "sky": "#eaf3fa",
     "ground": "#a9bd9a",
@@ -56,21 +58,30 @@ class Scene:
         return len(self.camera)
 
 
-def build_scene(entrants: Sequence[Entrant]) -> Scene:
-    """The entrants must share a terrain."""
-    episodes = [entrant.episode for entrant in entrants]
-    setup, frames = episodes[0].setup, max(map(len, episodes))
+def build_scenes(entrants: Sequence[Entrant]) -> list[Scene]:
+    """A scene for each world, all of one length and at one scale."""
+    worlds: dict[object, list[Entrant]] = {}
+    for entrant in entrants:
+        worlds.setdefault(entrant.episode.setup.world, []).append(entrant)
+    return [build_scene(together, entrants) for together in worlds.values()]
+
+
+def build_scene(entrants: Sequence[Entrant], beside: Sequence[Entrant] = ()) -> Scene:
+    """The entrants must share a terrain. Its length and its scale also suit those `beside` it."""
+    episodes, everyone = [e.episode for e in entrants], [e.episode for e in (*entrants, *beside)]
+    setup, frames = episodes[0].setup, max(map(len, everyone))
     ground = [np.array(polygon) for polygon in setup.ground]
     surface = ground[0][: ground[0][:, 0].argmax() + 1]
     start = round(episodes[0].poses[0, 0, 0], 1)
-    spacing = max(1, round(POST_SPACING * setup.robot.leg_length))
+    spacing = max(1, round(POST_SPACING * max(e.setup.robot.leg_length for e in everyone)))
+    behind = -spacing * int((start - surface[0, 0]) / spacing) if setup.world.reward else 0
     posts = [
         (start + metres, float(np.interp(start + metres, *surface.T)), f"{metres} m")
-        for metres in range(0, int(surface[-1, 0] - start), spacing)
+        for metres in range(behind, int(surface[-1, 0] - start), spacing)
     ]
     walkers = [_walker(entrant, frames) for entrant in entrants]
     blocks = [np.array(block) for obstacle in setup.obstacles for block in obstacle.blocks]
-    camera = _camera(episodes, frames, _bridged(surface, setup))
+    camera = _camera(episodes, frames, _bridged(surface, setup), everyone)
     notice = f"Altered: {printable(setup.differences)}" if setup.differences else ""
     return Scene(setup.dt, ground, blocks, posts, walkers, camera, notice)
 
@@ -105,22 +116,30 @@ def _paler(colour: str) -> str:
     return "#" + bytes((channel + 255) // 2 for channel in bytes.fromhex(colour[1:])).hex()
 
 
-def _camera(episodes: list[Episode], frames: int, surface: Array) -> Array:
+def _size(episode: Episode) -> float:
+    """A long-bodied robot needs more room than its legs alone would ask for."""
+    robot = episode.setup.robot
+    return float(max(robot.leg_length, np.ptp(np.array(robot.parts[0].outline)[:, 0])))
+
+
+def _camera(episodes: list[Episode], frames: int, surface: Array, everyone: list[Episode]) -> Array:
     """Follows the leader, and widens to hold those still going that are not far behind."""
     leg, dt = episodes[0].setup.robot.leg_length, episodes[0].setup.dt
-    x = np.array([_held(episode.poses[:, 0, 0], frames) for episode in episodes])
+    x, y = np.stack([_held(episode.poses[:, 0, :2], frames).T for episode in episodes], 1)
     going = np.arange(frames) < np.array([[len(episode)] for episode in episodes])
+    going |= ~going.any(0) & going[:, [max(map(len, episodes)) - 1]]  # it stays with the last
     front = np.where(going, x, -np.inf).max(0)
     gaps = np.where(going & (front - x < GREATEST_GAP * leg), front - x, 0)
     front, gap = _smoothed(front, FOLLOW_SECONDS / dt), _smoothed(gaps.max(0), LEVEL_SECONDS / dt)
     centre = front - gap / 2
     level = _smoothed(np.interp(centre, *surface.T), LEVEL_SECONDS / dt)
-    # A long-bodied robot needs more room than its legs alone would ask for.
-    size = max(leg, np.ptp(np.array(episodes[0].setup.robot.parts[0].outline)[:, 0]))
-    height = np.full(
-        frames, CLOSE_VIEW * size * (OBSTACLE_VIEW if episodes[0].setup.obstacles else 1)
-    )
-    return np.column_stack([centre + 0.15 * leg, level + 0.7 * size, gap + height * 1.1, height])
+    size, has_obstacles = max(map(_size, everyone)), any(e.setup.obstacles for e in everyone)
+    close = CLOSE_VIEW * size * (OBSTACLE_VIEW if has_obstacles else 1)
+    bottom, near = level + 0.7 * size - close / 2, int(LEVEL_SECONDS / dt)
+    hulls = np.pad(np.where(going & (front - x < gap + leg), y, -np.inf).max(0), near, "edge")
+    highest = sliding_window_view(hulls, 2 * near + 1).max(1) + HEADROOM
+    height = _smoothed(np.maximum(highest - bottom, close), near)
+    return np.column_stack([centre + 0.15 * leg, bottom + height / 2, gap + height * 1.1, height])
 
 
 def _smoothed(values: Array, frames: float) -> Array:

@@ -6,14 +6,15 @@ from itertools import cycle
 import altair as alt
 import pandas as pd
 
-from walkerlab.settings import ABOUT, value_type
 from walkerlab.studies import sources
 from walkerlab.studies.curves import across_seeds, check_curve, training_curve
 from walkerlab.studies.results import MEASURES, WINDOW, Result
 from walkerlab.studies.study import TERRAINS, Study
-from walkerlab.views.figure import Figure, axis_at, colour_scale, legend_of, marks, spec_of
+from walkerlab.studies.sweep import SWEEPABLE
+from walkerlab.views.figure import Figure, colour_scale, marks, spec_of
 from walkerlab.views.learning_charts import CHECKS_TITLE, HOW_TO_READ_SEEDS, seed_curves, thinned
 from walkerlab.views.palette import RUN_COLOURS
+from walkerlab.views.sweep_charts import TIP, against, estimates, swept_numbers
 
 Results = Mapping[str, Result]
 Colours = Mapping[str, str]
@@ -93,7 +94,8 @@ def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
 
 def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figure:
     """A row for each setting: its mean and interval, and a dot for each seed."""
-    datasets = _estimates(found, measure)
+    values = {k: r.means if measure == "score" else r.measures[measure] for k, r in found.items()}
+    datasets = estimates(found, values, MEASURES[measure].estimate)
     axis = alt.Axis(format="~%" if MEASURES[measure].pattern.endswith("%") else ",~f", tickCount=6)
     names = alt.Axis(labelLimit=0, labelExpr="split(datum.label, ', ')")  # a line for each setting
     row_height = max(42, 18 * max(len(label.split(", ")) for label in found))
@@ -110,57 +112,9 @@ def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figur
     chart = alt.layer(
         means.mark_rule(size=18, opacity=0.3).encode(x("low"), x2="high:Q"),
         means.mark_tick(thickness=4, size=30, opacity=1).encode(x("value")),
-        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, x("value"), tooltip=_TIP),
+        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, x("value"), tooltip=TIP),
     )
     return Figure(spec_of(chart.properties(height=70 + row_height * len(found))), datasets)
-
-
-def swept_numbers(found: Results) -> list[str]:
-    """The numeric settings that every result has, at more than one value."""
-    settings = [result.settings for result in found.values()]
-    return [
-        name
-        for name in ABOUT
-        if name != "seed" and value_type(name) in (int, float)
-        if all(s.uses(name) for s in settings) and len({getattr(s, name) for s in settings}) > 1
-    ]
-
-
-def score_against(found: Results, setting: str) -> Figure:
-    """A line for each combination of the other settings that vary."""
-    datasets = _estimates(found, "score")
-    places = {label: getattr(result.settings, setting) for label, result in found.items()}
-    lines = {
-        label: ", ".join(part for part in label.split(", ") if not part.startswith(f"{setting} "))
-        for label in found
-    }
-    if len(set(lines.values())) == len(lines):
-        lines = dict.fromkeys(lines, "")
-    for table in datasets.values():
-        table["x"], table["line"] = table["setting"].map(places), table["setting"].map(lines)
-    colours = dict(zip(dict.fromkeys(lines.values()), cycle(RUN_COLOURS)))
-    ticks = axis_at(places.values())
-    shared = (
-        alt.X(
-            "x:Q", title=ABOUT[setting].label, axis=ticks, scale=alt.Scale(zero=False, padding=30)
-        ),
-        alt.Color(
-            "line:N",
-            scale=colour_scale(colours),
-            legend=legend_of(colours) if len(colours) > 1 else None,
-        ),
-    )
-
-    def y(field: str) -> alt.Y:
-        return alt.Y(f"{field}:Q", title=_score_title(), scale=alt.Scale(zero=False, padding=10))
-
-    means = marks("means").encode(*shared)
-    chart = alt.layer(
-        means.mark_rule(size=18, opacity=0.3).encode(y("low"), y2="high:Q"),
-        means.mark_line(size=3).encode(y("value")),
-        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, y("value"), tooltip=_TIP),
-    )
-    return Figure(spec_of(chart.properties(height=320)), datasets)
 
 
 def score_figures(study: Study, found: Results) -> dict[str, Figure]:
@@ -171,11 +125,10 @@ def score_figures(study: Study, found: Results) -> dict[str, Figure]:
     if study.source == "paper":
         found = {label: found[label] for label in found if found[label].settings.algo == "ppo"}
     for setting in swept_numbers(found):
-        figures[f"Score against {ABOUT[setting].label.lower()}"] = score_against(found, setting)
+        means = {label: result.means for label, result in found.items()}
+        title = f"Score against {SWEEPABLE[setting].label.lower()}"
+        figures[title] = against(found, setting, means, _score_title())
     return figures
-
-
-_TIP = [alt.Tooltip("run:N", title="Run"), alt.Tooltip("value:Q", title="Value", format=".4~g")]
 
 
 def _training_band(result: Result, axis: str, window: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -188,15 +141,3 @@ def _training_title(window: int) -> str:
 
 def _score_title() -> str:
     return f"Test score on {TERRAINS} terrains"
-
-
-def _estimates(found: Results, measure: str) -> dict[str, pd.DataFrame]:
-    means, dots = [], []
-    for label, result in found.items():
-        values = result.means if measure == "score" else result.measures[measure]
-        means.append((label, *MEASURES[measure].estimate(values)))
-        dots += [(label, run.name, value) for run, value in zip(result.runs, values, strict=True)]
-    return {
-        "means": pd.DataFrame(means, columns=["setting", "value", "low", "high"]),
-        "dots": pd.DataFrame(dots, columns=["setting", "run", "value"]),
-    }

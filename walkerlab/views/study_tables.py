@@ -44,6 +44,8 @@ def tally(progress_table: pd.DataFrame) -> str:
 def summary(found: Results) -> pd.DataFrame:
     courses = all(get_task(result.settings.task).has_course for result in found.values())
     names = ["score", *(("finished", "final") if courses else ("speed", "on_back"))]
+    if any(result.settings.reward for result in found.values()):
+        names = ["score", "survived", "speed"]
     table = pd.DataFrame(
         {"Setting": label, "Seeds": len(result.runs)}
         | {

@@ -208,6 +208,12 @@ def follows_paper(settings: Settings, name: str) -> bool:
     return bool(value == STATED_IN_PAPER[settings.algo][name])
 
 
+def outcome_of(episode: Episode) -> str:
+    if episode.outcome == "ran its time":
+        return f"ran its full {episode.duration:g} s"
+    return f"{episode.outcome} at {episode.duration:.1f} s"
+
+
 def gaits(episodes: Mapping[str, Episode]) -> pd.DataFrame:
     columns = {}
     for label, episode in episodes.items():
@@ -217,4 +223,6 @@ def gaits(episodes: Mapping[str, Episode]) -> pd.DataFrame:
             "Gait": gait.summary,
         } | {field.title: gait.shown(name) for name, field in MEASURES.items()}
         columns[label]["Notes"] = " ".join(gait.notes)
+        if any(other.setup.differences for other in episodes.values()):
+            columns[label] = {"World": episode.setup.differences or "standard"} | columns[label]
     return pd.DataFrame(columns)

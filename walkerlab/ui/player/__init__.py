@@ -1,4 +1,4 @@
-"""The component that plays a scene in the browser. Once drawn, it never calls the server."""
+"""Our own components, which paint in the browser. The player never calls the server."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-PREVIEW_HEIGHT, REPLAY_HEIGHT, SCHEMATIC_HEIGHT = 210, 200, 300
+PREVIEW_HEIGHT, REPLAY_HEIGHT, SCHEMATIC_HEIGHT = 200, 200, 300
 
 
 @cache
@@ -15,18 +15,21 @@ def _source(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text("utf-8") for name in names)
 
 
-def _component() -> Callable[..., Any]:
+def component(name: str) -> Callable[..., Any]:
+    """Made of `name`.html and `name`.js, with the painter and the styles that all share."""
     return st.components.v2.component(
-        "walkerlab_player",
-        html=_source("player.html"),
+        f"walkerlab_{name}",
+        html=_source(f"{name}.html"),
         css=_source("player.css"),
-        js=_source("paint.js", "player.js"),
+        js=_source("paint.js", f"{name}.js"),
     )
 
 
-def preview(json: str, caption: str) -> None:
-    _component()(key="preview", data={"json": json, "caption": caption, "height": PREVIEW_HEIGHT})
+def preview(json: str, caption: str, walks_on: bool = True) -> None:
+    """With `walks_on`, a new episode goes on from the moment that the last had reached."""
+    data = {"json": json, "caption": caption, "height": PREVIEW_HEIGHT, "walksOn": walks_on}
+    component("player")(key="preview", data=data)
 
 
 def replay(json: str, key: str, height: int = REPLAY_HEIGHT) -> None:
-    _component()(key=key, data={"json": json, "caption": "", "height": height})
+    component("player")(key=key, data={"json": json, "caption": "", "height": height})

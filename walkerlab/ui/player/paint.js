@@ -2,6 +2,7 @@
 
 const TRAIL_FRAMES = 75;
 const GUTTER = 52; // pixels left of a plot, for its numbers
+const PANEL_GAP = 8;
 const TITLE = 20; // pixels above it
 
 // A cleared context that draws in CSS pixels.
@@ -40,8 +41,39 @@ function write(pen, text, x, y, colour, align = "left") {
   pen.fillText(text, x, y);
 }
 
-function paintScene(canvas, { scene, overlays, callouts }, frame, shown, caption, font) {
+// Text that ends in … where it would not fit.
+function fitted(pen, text, width) {
+  while (text.length > 1 && pen.measureText(text).width > width) text = `${text.slice(0, -2)}…`;
+  return text;
+}
+
+// In metres, of which a pixel is `pixel`.
+function paintGround(pen, { ground, blocks, paints }, pixel) {
+  pen.fillStyle = paints.ground;
+  for (const polygon of ground) {
+    trace(pen, polygon);
+    pen.fill();
+  }
+  Object.assign(pen, { strokeStyle: paints.ink, lineWidth: pixel, fillStyle: paints.stone });
+  for (const block of blocks) paintShape(pen, block);
+}
+
+// Each world has a panel of its own.
+function paintScenes(canvas, data, frame, shown, caption, font) {
   const { pen, width, height } = begin(canvas, font);
+  const step = (width + PANEL_GAP) / data.scenes.length;
+  data.scenes.forEach((scene, place) => {
+    pen.save();
+    pen.translate(place * step, 0);
+    pen.beginPath();
+    pen.rect(0, 0, step - PANEL_GAP, height);
+    pen.clip();
+    paintScene({ pen, width: step - PANEL_GAP, height, font }, scene, data, frame, shown, caption);
+    pen.restore();
+  });
+}
+
+function paintScene({ pen, width, height, font }, scene, { overlays, callouts }, frame, shown, caption) {
   const { paints, walkers } = scene;
   const [x, y, viewWidth, viewHeight] = scene.camera[frame];
   const zoom = Math.min(width / viewWidth, height / viewHeight);
@@ -50,14 +82,7 @@ function paintScene(canvas, { scene, overlays, callouts }, frame, shown, caption
 
   pen.save();
   pen.transform(zoom, 0, 0, -zoom, width / 2 - x * zoom, height / 2 + y * zoom);
-  pen.fillStyle = paints.ground;
-  for (const polygon of scene.ground) {
-    trace(pen, polygon);
-    pen.fill();
-  }
-  Object.assign(pen, { strokeStyle: paints.ink, lineWidth: 1 / zoom });
-  pen.fillStyle = paints.stone;
-  for (const block of scene.blocks) paintShape(pen, block);
+  paintGround(pen, scene, 1 / zoom);
   pen.globalAlpha = walkers.length > 1 ? 0.8 : 1;
   for (const walker of walkers) {
     walker.poses[frame].forEach(([partX, partY, angle], part) => {
@@ -90,14 +115,15 @@ function paintScene(canvas, { scene, overlays, callouts }, frame, shown, caption
     pen.strokeText(text, start, to[1]); // a margin that keeps the lidar's rays off the letters
     write(pen, text, start, to[1], paints.ink, align);
   }
-  walkers.forEach(({ label, colour }, row) => {
-    if (!label) return;
+  let top = -3;
+  const writeRow = (text, left, colour) => write(pen, fitted(pen, text, width - left - 70), left, (top += 20), colour);
+  if (caption) writeRow(caption, 12, paints.ink);
+  for (const { label, colour } of walkers.filter(({ label }) => label)) {
+    writeRow(label, 32, paints.ink);
     pen.fillStyle = colour;
-    pen.fillRect(12, 10 + 20 * row, 14, 14);
-    write(pen, label, 32, 17 + 20 * row, paints.ink);
-  });
-  write(pen, caption, 12, 17, paints.ink);
-  write(pen, scene.notice, width / 2, 17, paints.alert, "center");
+    pen.fillRect(12, top - 7, 14, 14);
+  }
+  writeRow(scene.notice, 12, paints.alert);
   write(pen, `${((frame + 1) * scene.dt).toFixed(2)} s`, width - 12, 17, paints.ink, "right");
 }
 
@@ -130,7 +156,7 @@ function paintOverlays(pen, overlays, frame, shown, paints, pixel) {
 function paintPanel(canvas, title, view, paint) {
   const { pen, width, height } = begin(canvas, view.font);
   const across = (frame) => GUTTER + ((frame - view.first) / view.span) * (width - GUTTER);
-  write(pen, title, GUTTER, TITLE / 2, view.ink);
+  write(pen, fitted(pen, title, width - GUTTER - 80), GUTTER, TITLE / 2, view.ink);
   pen.fillStyle = "#8881";
   pen.fillRect(GUTTER, TITLE, width - GUTTER, height - TITLE - 4);
   paint(pen, across, width, height - 4);
@@ -141,7 +167,7 @@ function paintPanel(canvas, title, view, paint) {
 function paintPlot(canvas, plot, view) {
   paintPanel(canvas, plot.title, view, (pen, across, width, bottom) => {
     const [low, high] = plot.extent;
-    const down = (value) => bottom - 5 - ((value - low) / (high - low)) * (bottom - TITLE - 10);
+    const down = (value) => bottom - 5 - ((value - low) / (high - low || 1)) * (bottom - TITLE - 10);
     for (const limit of plot.limits) {
       line(pen, [[GUTTER, down(limit)], [width, down(limit)]], "#8888", 1);
       write(pen, limit, GUTTER - 8, down(limit), view.ink, "right");

@@ -38,16 +38,16 @@ class Player {
     return Math.floor(this.position);
   }
 
-  load({ json, caption, height }) {
+  load({ json, caption, height, walksOn }) {
     const { color, fontFamily } = getComputedStyle(this.root);
     Object.assign(this, { caption, ink: color, font: fontFamily });
     if (json !== this.json) {
       Object.assign(this, { json, data: JSON.parse(json) });
-      const { scene, plots, overlays, fall, readouts } = this.data;
+      const { scenes: [scene], plots, overlays, fall, readouts } = this.data;
+      this.dt = scene.dt;
       this.frames = scene.camera.length;
       this.span = Math.round(WINDOW_SECONDS / scene.dt);
-      // A preview walks on from where its forerunner was.
-      if (plots || this.position >= this.frames) this.position = 0;
+      if (!walksOn || this.position >= this.frames) this.position = 0;
       this.root.querySelector(".scene").style.height = `${height}px`;
       this.root.querySelector(".full").hidden = !plots;
       this.root.querySelector(".overlays").hidden = !overlays || !!readouts;
@@ -112,7 +112,7 @@ class Player {
     const shift = (by) => {
       speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by));
     };
-    const jump = event.shiftKey ? Math.round(1 / this.data.scene.dt) : 1;
+    const jump = event.shiftKey ? Math.round(1 / this.dt) : 1;
     const action = {
       " ": () => this.play(!this.playing),
       ArrowLeft: () => this.seek(this.frame - jump),
@@ -136,7 +136,7 @@ class Player {
     this.then = now;
     if (!this.playing) return;
     const before = this.frame;
-    const advance = ((elapsed / 1000) * this.control("speed").value) / this.data.scene.dt;
+    const advance = ((elapsed / 1000) * this.control("speed").value) / this.dt;
     this.position = (this.position + advance) % this.frames;
     if (this.frame !== before) this.paint();
   }
@@ -145,7 +145,7 @@ class Player {
     const { data, frame, font, ink, span } = this;
     const canvas = this.root.querySelector(".scene");
     const shown = (name) => (data.readouts ? name !== "trails" : this.control(name).checked);
-    paintScene(canvas, data, frame, shown, this.caption, font);
+    paintScenes(canvas, data, frame, shown, this.caption, font);
     canvas.dataset.cursor = frame;
     if (!data.plots) return;
     this.control("frame").value = frame;
@@ -157,7 +157,7 @@ class Player {
       return;
     }
     this.first = frame - (frame % span);
-    const view = { frame, first: this.first, span, dt: data.scene.dt, font, ink };
+    const view = { frame, first: this.first, span, dt: this.dt, font, ink };
     this.plots.forEach((plot, index) => paintPlot(this.panels[index], plot, view));
     paintFootfalls(this.panels.at(-1), data.footfalls, view);
   }

@@ -5,12 +5,13 @@ from typing import Any
 
 import streamlit as st
 
+from walkerlab.presets import goals
 from walkerlab.presets.paper import PAPER_NOISE_LEVELS
 from walkerlab.runs.names import MAX_NAME_LENGTH, slug
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, BUDGETS, Settings, allowed, choices, value_type
 from walkerlab.studies.study import MAX_RUNS
-from walkerlab.studies.sweep import as_toml, parse_sweep, typed
+from walkerlab.studies.sweep import SWEEPABLE, as_toml, parse_sweep, typed
 from walkerlab.ui import launch, links
 from walkerlab.ui.downloads import download
 from walkerlab.ui.layout import errors_shown, plain
@@ -18,6 +19,12 @@ from walkerlab.ui.settings_form import USUAL_BUDGETS, widget
 
 SETTINGS = [name for name in ABOUT if name != "seed"]
 OF_THE_PRESET = ("task", "algo", "preset")
+USUAL_VALUES: dict[str, tuple[Any, ...]] = {
+    "noise_std": PAPER_NOISE_LEVELS,
+    "gravity": (1.62, 3.71, 10),
+    "leg_length": (1.6, 2.27, 3),
+    "reward": (goals.HOP, goals.SMOOTH),
+}
 
 
 def show(every_run: Sequence[Run]) -> None:
@@ -39,7 +46,7 @@ def show(every_run: Sequence[Run]) -> None:
 
 def _from_widgets() -> tuple[str, bytes]:
     names = dict(zip(SETTINGS, SETTINGS, strict=True))
-    varied = links.options("Vary", names, ["noise_std"], "vary")
+    varied = links.options("Vary", names | {"leg_length": "leg_length"}, ["noise_std"], "vary")
     vary = {name: _values(name) for name in varied}
     with st.container(horizontal=True):
         count = links.whole_number("Seeds", 1, MAX_RUNS, 3, "seeds")
@@ -60,15 +67,19 @@ def _from_widgets() -> tuple[str, bytes]:
 
 
 def _values(name: str) -> list[Any]:
-    usual: Any = choices(name) or (USUAL_BUDGETS.get(name, Settings().used().get(name, "")),)
-    if name == "noise_std":
-        usual = PAPER_NOISE_LEVELS
-    elif value_type(name) is bool:
-        usual = ("false", "true")
+    about, usual = SWEEPABLE[name], USUAL_VALUES.get(name) or _one_of_each(name)
+    # A formula may have commas of its own.
+    mark, between = ("|", "|") if name == "reward" else (",", "commas")
     text = links.text(
-        f"{ABOUT[name].label}: its values, with commas between",
-        ", ".join(map(str, usual)),
+        f"{about.label}: its values, with {between} between",
+        f"{mark} ".join(map(str, usual)),
         key=f"vary-{name}",
-        help=f"{ABOUT[name].help} Each is {allowed(name)}.",
+        help=f"{about.help} Each is {allowed(name)}." if name in ABOUT else about.help,
     )
-    return [typed(value) for value in text.split(",") if value.strip()]
+    return [typed(value) for value in text.split(mark) if value.strip()]
+
+
+def _one_of_each(name: str) -> tuple[Any, ...]:
+    if value_type(name) is bool:
+        return "false", "true"
+    return choices(name) or (USUAL_BUDGETS.get(name, Settings().used().get(name, "")),)

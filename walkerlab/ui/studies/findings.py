@@ -6,16 +6,17 @@ from typing import Any
 
 import streamlit as st
 
+from walkerlab.gait.measures import MEASURES
 from walkerlab.runs.names import slug
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
 from walkerlab.studies.study import Study
-from walkerlab.ui import cached, pickers
+from walkerlab.ui import cached, links, pickers
 from walkerlab.ui.downloads import download, figure_downloads
 from walkerlab.ui.layout import chart, plain
 from walkerlab.ui.links import tabs
 from walkerlab.ui.studies import paper_tabs
-from walkerlab.views import study_charts, study_tables, tables
+from walkerlab.views import study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.figure import Figure
 from walkerlab.views.palette import RUN_COLOURS
 from walkerlab.views.pictures import CLIP_SECONDS
@@ -31,6 +32,10 @@ def show(
     views["Scores"] = partial(_scores, study, found)
     views["Curves"] = partial(_curves, study, found)
     views["Gaits"] = partial(_gaits, found)
+    if not study.source and sweep_charts.swept_numbers(found):
+        measures = {"Gait measures": partial(_gait_measures, study, found)}
+        # Scores in different worlds do not compare, so there the gait leads.
+        views = measures | views if sweep_charts.varies_froude(found) else views | measures
     if study.source == "paper":
         views["Curves"] = partial(_paper_curves, study, found)
         if sources.MIDDLE in found:
@@ -103,6 +108,18 @@ def _gaits(found: Results) -> None:
             st.markdown(f"**{plain(label)}** · reward {recording.episode.total_reward:.0f}")
             st.image(cached.clip(recording), width="stretch", alt=f"The gait of {label}")
     st.dataframe(tables.gaits(episodes), height="content")
+
+
+def _gait_measures(study: Study, found: Results) -> None:
+    names = {name: str(field.title) for name, field in MEASURES.items()}
+    measure = links.option(st.selectbox, "Measure", names, "speed", "measure", width=300)
+    with st.spinner("Measuring the gaits"):
+        figures = sweep_charts.gait_figures(found, measure)
+    _figures(study, figures, f"{MEASURES[measure].description} {sweep_charts.GAIT_KEY}", columns=2)
+    if sweep_charts.varies_froude(found):
+        froude = {sweep_charts.FROUDE_TITLE: sweep_charts.froude_figure(found)}
+        _figures(study, froude, sweep_charts.FROUDE_KEY)
+    download("Every seed, as CSV", tables.spreadsheet(sweep_charts.gait_table(found)), "gaits.csv")
 
 
 def _runs(study: Study, found: Results, runs: Sequence[Run | None]) -> None:

@@ -6,10 +6,9 @@ from typing import Any
 import streamlit as st
 
 from walkerlab.episode import Episode
-from walkerlab.evaluation.disturbance import KINDS, Disturbance
 from walkerlab.evaluation.scoring import robustness
 from walkerlab.runs.run import Run
-from walkerlab.tasks import get_task
+from walkerlab.tasks.disturbance import KINDS, Disturbance
 from walkerlab.ui import actions, cached, links, pickers, player
 from walkerlab.ui.downloads import figure_downloads
 from walkerlab.ui.layout import chart, progress_bar
@@ -69,7 +68,8 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
         st.session_state[key] = scores
     if key in st.session_state:
         scores, name = st.session_state[key], pickers.walker_name(run, actor)
-        has_course = get_task(run.settings.task).has_course
-        figure = robustness_curve(scores, disturbance.kind, name, colour_of(run), has_course)
+        figure = robustness_curve(
+            scores, disturbance.kind, name, colour_of(run), run.settings.world
+        )
         chart(figure, "How it fares at each strength")
         figure_downloads(figure, f"robustness-{disturbance.kind}")

@@ -11,6 +11,7 @@ from walkerlab.ui.downloads import download, figure_downloads
 from walkerlab.ui.layout import chart
 from walkerlab.views import files
 from walkerlab.views.episode_charts import KEYS, TITLES, Quantity, joint_traces, traces_file, window
+from walkerlab.views.tables import outcome_of
 
 
 def show(recording: cached.Recording, name: str, run: Run | None, actor: str | int) -> None:
@@ -25,7 +26,7 @@ def show(recording: cached.Recording, name: str, run: Run | None, actor: str | i
         download("Episode file", episode.to_bytes, files.RECORD)
     with numbers:
         st.metric("Reward on this terrain", f"{episode.total_reward:.1f}")
-        st.metric("Outcome", _outcome(episode))
+        st.metric("Outcome", outcome_of(episode).capitalize())
         st.metric("Distance", f"{episode.distance:.1f} m")
         score = scores.score_metric(run, actor) if run else None
     scores.obstacle_table(score)
@@ -50,12 +51,6 @@ def _traces(recording: cached.Recording, name: str, quantity: Quantity) -> None:
     figure_downloads(
         traces_file(recording.episode, quantity, name, shown), files.FIGURE_4[quantity]
     )
-
-
-def _outcome(episode: Episode) -> str:
-    if episode.outcome == "ran its time":
-        return f"Ran its full {episode.duration:g} s"
-    return f"{episode.outcome.capitalize()} at {episode.duration:.1f} s"
 
 
 def torque_note(episode: Episode) -> str:

@@ -1,4 +1,4 @@
-"""Up to four walkers on one terrain: different runs, or one run's snapshots."""
+"""Up to four walkers on one terrain: different runs, or one run's snapshots. A panel a world."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,15 +6,14 @@ import numpy as np
 import streamlit as st
 
 from walkerlab.runs.run import Run
+from walkerlab.training.parents import same_robot
 from walkerlab.ui import cached, links, pickers, player
 from walkerlab.ui.downloads import download
 from walkerlab.views import pictures, tables
 from walkerlab.views.palette import RUN_COLOURS, colour_of, distinct
-from walkerlab.views.scene import Entrant, build_scene
+from walkerlab.views.scene import Entrant, build_scenes
 
 MOST = 4
-
-Ghost = tuple[cached.Recording, str, str | None]
 
 
 def show(
@@ -22,7 +21,9 @@ def show(
 ) -> None:
     """`recording`, from the run's actor or from a file, walks with other runs' best actors."""
     seed = recording.episode.setup.seed
-    runs = [other for other in runs if other.settings.world == recording.episode.setup.world]
+    world = recording.episode.setup.world
+    runs = [other for other in runs if same_robot(other, world.task)]
+    runs.sort(key=lambda other: other.settings.world != world)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if run is None:
             ghosts = [
@@ -39,7 +40,7 @@ def show(
         return
     player.replay(cached.replay(ghosts), key="ghosts")
     entrants = [Entrant(ghost.episode, label, colour) for ghost, label, colour in ghosts]
-    download("GIF", lambda: pictures.gif(build_scene(entrants)), "side-by-side.gif")
+    download("GIF", lambda: pictures.gif(*build_scenes(entrants)), "side-by-side.gif")
     table = tables.gaits({entrant.label: entrant.episode for entrant in entrants})
     st.dataframe(table, height="content")
 
@@ -51,18 +52,18 @@ def _wants_snapshots() -> bool:
 
 def _of_runs(
     runs: Sequence[Run], actors: Mapping[str, str | int], seed: int, most: int
-) -> list[Ghost]:
+) -> list[cached.Entry]:
     if not runs:
         return []
     chosen = pickers.several(runs, runs[:2], f"beside-{runs[0].id}", most)
-    ghosts: list[Ghost] = []
+    ghosts: list[cached.Entry] = []
     for run, colour in zip(chosen, distinct([colour_of(run) for run in chosen]), strict=True):
         actor = actors.get(run.id, "best")
         ghosts.append((cached.recording(run, actor, seed), pickers.walker_name(run, actor), colour))
     return ghosts
 
 
-def _of_snapshots(run: Run, seed: int) -> list[Ghost]:
+def _of_snapshots(run: Run, seed: int) -> list[cached.Entry]:
     steps = [snapshot.steps for snapshot in run.snapshots]
     # Most of the change in a gait comes early.
     places = np.array([0.1, 0.25, 0.5, 1]) * (len(steps) - 1)

@@ -1,4 +1,4 @@
-"""Experiments on a frozen policy. Their results are never standard scores."""
+"""Noise, a push, a weak motor or slippery ground. A result under one is never a standard score."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,7 +7,7 @@ import numpy as np
 
 from walkerlab.episode import Array
 from walkerlab.errors import SettingsError
-from walkerlab.tasks import Task
+from walkerlab.tasks.task import Task
 
 PUSH_SECONDS = 0.2
 

@@ -1,0 +1,64 @@
+"""What training alone changes: the learner's pay, when its episodes are cut, and disturbances."""
+
+from walkerlab.settings.about import BIPED, NO_FORMULA, Part, setting
+
+
+class Shaping(Part):
+    # fmt: off
+    effort_weight: float = setting(
+        1.0, "Reward", "Effort weight", "Multiplies the cost of torque. The task's is 1.", 0, 20,
+        reward=NO_FORMULA)
+    posture_weight: float = setting(
+        1.0, "Reward", "Posture weight", "Multiplies the cost of tilting. The task's is 1.", 0, 20,
+        task=BIPED, reward=NO_FORMULA)
+    fall_penalty: float = setting(
+        100.0, "Reward", "Fall penalty", "What a fall costs the learner. The task's is 100.",
+        0, 1000, task=BIPED, reward=NO_FORMULA)
+    alternation_weight: float = setting(
+        0.0, "Reward", "Alternation weight",
+        "Reward per radian for swinging the rear leg past the other. The task's is 0.", 0, 20,
+        task=BIPED, reward=NO_FORMULA)
+    reward_scale: float = setting(
+        1.0, "Reward", "Reward scale", "Multiplies all that the learner is paid.", 0.001, 100)
+
+    episode_cap: int = setting(
+        1600, "Simulation", "Episode cap", "Steps after which a training episode is cut short.",
+        10, 2000)
+    patience: int = setting(
+        0, "Simulation", "Patience",
+        "Cut a training episode after this many steps without headway; 0 never does.", 0, 2000,
+        task=BIPED)
+
+    random_push: float = setting(
+        0.0, "Disturbances", "Random pushes",
+        "Every few seconds of training, push the hull either way with up to this many newtons.",
+        0, 500, task=BIPED)
+    random_noise: float = setting(
+        0.0, "Disturbances", "Random action noise",
+        "Each training episode adds noise to the actions, of up to this standard deviation.",
+        0, 1, task=BIPED)
+    random_weakness: float = setting(
+        0.0, "Disturbances", "Random weak motor",
+        "In each training episode, one motor loses up to this share of its torque.", 0, 1,
+        task=BIPED)
+    random_slip: float = setting(
+        0.0, "Disturbances", "Random slippery ground",
+        "In each training episode, the ground loses up to this share of its grip.", 0, 1,
+        task=BIPED)
+    # fmt: on
+
+    @property
+    def weighted_reward(self) -> str:
+        """The task's reward under these weights, as a formula."""
+        weights = {
+            "progress": 1,
+            "posture": self.posture_weight,
+            "effort": self.effort_weight,
+            "fall": self.fall_penalty / 100,
+            "alternation": self.alternation_weight,
+        }
+        return " + ".join(
+            name if weight == 1 else f"{weight:.15g} * {name}"
+            for name, weight in weights.items()
+            if weight
+        )
