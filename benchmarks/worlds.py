@@ -99,4 +99,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    from benchmarks import worlds  # a worker finds a function by the name of its module
+
+    worlds.main()

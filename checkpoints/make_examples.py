@@ -7,6 +7,7 @@ import tempfile
 import walkerlab
 from walkerlab import Settings
 from walkerlab.paths import EXAMPLES
+from walkerlab.presets import goals
 from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
 
@@ -20,6 +21,14 @@ RECIPES = {
     "walker-champion": Settings(preset="best"),
     "hardcore-champion": Settings(task="hardcore", preset="best"),
     "cheetah-champion": Settings(task="cheetah", preset="best"),
+    "walker-stroll": Settings(reward=goals.walk_at(1.5)),
+    "walker-backwards": Settings(reward=goals.BACKWARDS),
+    "walker-moon": Settings(gravity=1.62),
+    "walker-sturdy": Settings(),
+    # Failed runs, for a class to diagnose.
+    "mystery-1": Settings(algo="ddpg", steps=30_000, tau=1, learning_rate=0.03, evaluations=8),
+    "mystery-2": Settings(steps=120_000, fall_penalty=100, effort_weight=10, evaluations=8),
+    "mystery-3": Settings(steps=120_000, noise_std=2, noise_schedule="fixed", evaluations=8),
 }
 
 
@@ -27,7 +36,7 @@ def ship(name: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         run = walkerlab.train(RECIPES[name], f"new-{name}", runs_dir=folder)
         score = walkerlab.evaluate(run)
-        files = portable_files(run)
+        files = portable_files(run, snapshots=not name.startswith("mystery"))
     # Links name an example by its id, so it keeps that when it is made again.
     id_ = Run.open(EXAMPLES / name).id if (EXAMPLES / name).exists() else run.id
     shutil.rmtree(EXAMPLES / name, ignore_errors=True)

@@ -61,7 +61,7 @@ def ship_true_network(store: Store) -> None:
     run = Run.open((run or walkerlab.train(sources.TRUE_NETWORK, runs_dir=store.folder)).path)
     run.checkpoint.latest_actor = None
     for evaluation in run.checkpoint.evaluations:
-        evaluation.actor = None
+        evaluation.actor = evaluation.critic = None
     shutil.rmtree(SHIPPED_STUDIES / sources.TRUE_NETWORK_NAME, ignore_errors=True)
     ship_run(run, sources.TRUE_NETWORK_NAME, sources.TRUE_NETWORK_NAME, 0)
 

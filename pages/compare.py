@@ -8,11 +8,11 @@ from walkerlab.evaluation.scoring import kept_score
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.curves import other_seeds, seed_groups
-from walkerlab.ui import cached, links, live, pickers, queue_rows, scores
+from walkerlab.ui import cached, health, links, live, pickers, queue_rows, scores
 from walkerlab.ui.downloads import download, figure_downloads, table_with_csv
 from walkerlab.ui.layout import chart, plain
 from walkerlab.views import files, learning_charts, tables
-from walkerlab.views.learning_charts import DIAGNOSTICS, HOW_TO_READ, HOW_TO_READ_SEEDS
+from walkerlab.views.learning_charts import HOW_TO_READ, HOW_TO_READ_SEEDS
 from walkerlab.views.palette import RUN_COLOURS
 
 
@@ -60,11 +60,13 @@ def show_details(runs: list[Run], axis: str) -> None:
         table = cached.of_runs(make, runs)
         if (shown := st.expander(f"{title} ({len(table)})", key=title, on_change="rerun")).open:
             shown.dataframe(table, height="content")
-    details = st.expander("Noise level and losses", on_change="rerun")
-    if details.open:
-        for column, name in zip(details.columns(3), DIAGNOSTICS, strict=True):
-            with column:
-                chart(learning_charts.diagnostic(runs, name, axis), DIAGNOSTICS[name])
+    if (charts := st.expander("Health of training", key="health", on_change="rerun")).open:
+        with charts:
+            health.show_charts(runs, axis)
+    if (causes := st.expander("Diagnosis", key="diagnosis", on_change="rerun")).open:
+        with causes:
+            for run in runs:
+                health.show_diagnosis(run, named=True)
 
 
 every_run = pickers.own_first(Store().runs())

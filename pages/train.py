@@ -1,5 +1,7 @@
 """Choose an algorithm and its noise, train, and see the robot learn."""
 
+from functools import partial
+
 import streamlit as st
 
 from walkerlab.runs.store import Store
@@ -11,10 +13,12 @@ runs = Store().runs()
 
 controls, stage = st.columns([1, 2.4], gap="medium")
 advanced = st.expander("Advanced", icon=":material/tune:")
+noise = None
 with controls, errors_shown():
     st.title("Train a walker")
     settings, parent = settings_form(st.container(), advanced, runs)
+    noise = settings.used().get("noise_std")
     launch.buttons(settings, parent, runs)
 if shown := live.featured(runs, (links.chosen("task") or ["walker"])[0]):
     with stage:
-        live.follow(shown, live.stage)
+        live.follow(shown, partial(live.stage, chosen_noise=noise))

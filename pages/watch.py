@@ -1,4 +1,4 @@
-"""One recorded episode, seen five ways."""
+"""One recorded episode, seen six ways."""
 
 from functools import partial
 
@@ -9,7 +9,14 @@ from walkerlab.runs.store import Store
 from walkerlab.ui import cached, pickers
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.links import tabs
-from walkerlab.ui.watch import disturb_tab, episode_tab, gait_tab, replay_tab, side_by_side_tab
+from walkerlab.ui.watch import (
+    disturb_tab,
+    episode_tab,
+    gait_tab,
+    inside_tab,
+    replay_tab,
+    side_by_side_tab,
+)
 
 runs = [run for run in Store().runs() if run.has_actor]
 
@@ -47,5 +54,6 @@ with errors_shown():
         "Side by side": partial(side_by_side_tab.show, recording, run, actor, runs),
     }
     if run:
+        views["Inside"] = partial(inside_tab.show, recording, run, actor)
         views["Disturb"] = partial(disturb_tab.show, episode, run, actor)
     tabs(views, key="view")

@@ -9,7 +9,7 @@ from walkerlab.errors import Diverged
 from walkerlab.evaluation.scoring import score
 from walkerlab.tasks import get_task
 from walkerlab.tasks.environments import Environments
-from walkerlab.training.selection import play
+from walkerlab.training.checks import play
 from walkerlab.training.terrains import selection_generators, training_generators
 
 WALKER = get_task("walker")

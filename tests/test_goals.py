@@ -21,7 +21,7 @@ from walkerlab.settings.quantities import QUANTITIES
 from walkerlab.simulation.terrain import START_X
 from walkerlab.tasks import get_task
 from walkerlab.tasks.environments import Environments
-from walkerlab.training.selection import play
+from walkerlab.training.checks import play
 from walkerlab.training.terrains import selection_generators, training_generators
 
 
@@ -67,7 +67,7 @@ def test_training_choosing_and_the_environment_pay_the_same_for_the_same_steps()
         reward=goals.walk_at(1.5), solver_iterations=180, patience=0, reward_scale=1
     )
     policy = replace(walkerlab.load_policy("walker-ppo"), world=settings.world)
-    (chosen,), _ = play(threading.Event(), policy, 0, 1)
+    (chosen,) = play(threading.Event(), policy, 0, 1).returns
     # The robot's generator is reset after Environments has drawn whether to be patient with it.
     training, endings, paid = Environments(settings, selection_generators(0, 1)), [], 0
     training.simulator = get_task(settings.world).simulator(selection_generators(0, 1), 180)

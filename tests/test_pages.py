@@ -96,7 +96,7 @@ def test_the_shipped_studies_show_their_findings(key, kind, view):
     assert app.get("vega_lite_chart") or app.table or app.dataframe
 
 
-@pytest.mark.parametrize("view", ["Episode", "Replay", "Gait", "Side by side", "Disturb"])
+@pytest.mark.parametrize("view", ["Episode", "Replay", "Gait", "Side by side", "Inside", "Disturb"])
 @pytest.mark.parametrize("name", ["cheetah-champion", "hardcore-champion"])
 def test_the_other_tasks_open_in_every_view(view, name):
     app = opened("Watch", run=name, view=view)

@@ -26,6 +26,7 @@ LAYERS = [
     "agents",
     "tasks",
     "simulation",
+    "critic",
     "policy",
     "episode",
     "settings",

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from walkerlab import Settings
 from walkerlab.runs.plan import Plan
 from walkerlab.runs.records import Checkpoint
+from walkerlab.training.checks import Played, play
 from walkerlab.training.selection import Selector, evenly_spaced
 
 
@@ -14,15 +15,16 @@ def select(actors, steps_apart=30_000):
     run = SimpleNamespace(stored_actor=lambda digest: int(digest, 16))
     writer = SimpleNamespace(save_actor=lambda index: f"{index:x}", run=run)
 
-    def submit(_play, index, first, last):
+    def submit(function, index, *given):
+        first, last = given if function is play else (0, given[-1])
         future = Future()
-        future.set_result((actors[index][first:last], 800 * (last - first)))
+        future.set_result(Played(actors[index][first:last], 800 * (last - first)))
         return future
 
     selector = Selector(settings, checkpoint, writer, submit)
     for index in range(len(actors)):
         checkpoint.counters.steps += steps_apart
-        selector.evaluate(index, is_last=index == len(actors) - 1)
+        selector.evaluate(index, None, is_last=index == len(actors) - 1)
     while selector.pending:
         selector.advance()
     return checkpoint

@@ -15,6 +15,7 @@ from walkerlab.evaluation.scoring import Score
 from walkerlab.gait.strides import find_strides
 from walkerlab.studies.curves import seed_groups
 from walkerlab.views import episode_charts, gait_charts, learning_charts, pictures, replay, tables
+from walkerlab.views.health_charts import health_figures
 from walkerlab.views.palette import LEG_COLOURS, RUN_COLOURS, distinct
 from walkerlab.views.scene import Entrant, build_scene
 
@@ -43,7 +44,7 @@ def test_every_chart_is_valid_vega_lite(example_episode, store):
     scores = {0.0: Score(first_seed=0, returns=[1, 2], outcomes=["fell", "finished"])}
     figures = [
         learning_charts.reward_curves(store.runs()[:12], "steps", grouped=True),
-        learning_charts.diagnostic(store.runs()[:4], "critic_loss", "seconds"),
+        *(figure for _, figure in health_figures(store.runs()[:2], "seconds")[::3]),
         episode_charts.joint_traces(example_episode, "torque"),
         episode_charts.reward_so_far(example_episode),
         gait_charts.stride_cycle(example_episode, bounds, "Knee", "angle"),

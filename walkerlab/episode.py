@@ -120,6 +120,7 @@ class Episode:
     speeds: Array  # [steps, joint]
     joint_positions: Array  # [steps, joint, xy]
     contact_shares: Array  # [steps, foot], the share of the step for which the foot was down
+    ground_forces: Array  # [steps, foot], upward, in body weights; format 1 has no columns
     foot_positions: Array  # [steps, foot, xy]
     poses: Array  # [steps, part, (x, y, angle)]
     hull_velocity: Array  # [steps, (x, y, angle)]
@@ -187,6 +188,7 @@ class Episode:
             ("contact_share", feet, self.contact_shares),
             ("centre", ("x", "y"), self.centre_of_mass),
             ("leg", ["spread"], self.leg_spread[:, None]),
+            ("ground_force", feet if self.ground_forces.size else (), self.ground_forces),
         ]
         columns = {
             f"{prefix}_{name}": column
@@ -237,6 +239,7 @@ def _from_format_1(header: dict[str, Any], arrays: dict[str, Array]) -> None:
     header["format"], setup = 2, header["setup"]
     setup["world"] = {"task": setup["task"]}
     arrays["contact_shares"] = arrays.pop("contacts").astype(float)
+    arrays["ground_forces"] = np.zeros((len(arrays["rewards"]), 0))
     if setup["task"] == "cheetah":
         header["outcome"], setup["has_sparse_contacts"] = "ran its time", True
 
@@ -251,6 +254,7 @@ def _shapes(setup: Setup) -> dict[str, tuple[int, ...]]:
         **dict.fromkeys(("clean_actions", "actions", "torques", "angles", "speeds"), (joints,)),
         "joint_positions": (joints, 2),
         "contact_shares": (2,),
+        "ground_forces": (-1,),
         "foot_positions": (2, 2),
         "poses": (len(setup.robot.parts), 3),
         "hull_velocity": (3,),
@@ -273,5 +277,7 @@ def _check(arrays: dict[str, Array], setup: Setup) -> None:
     has_two_legs = sum(hips) == 2 and not hips[-1]  # a knee follows each hip
     if not 0 < steps <= MAX_STEPS or not has_two_legs:
         raise ValueError("not an episode of a two-legged robot")
+    if arrays["ground_forces"].shape[1] not in (0, 2):
+        raise ValueError("ground_forces has the wrong shape")
     if not ((arrays["contact_shares"] >= 0) & (arrays["contact_shares"] <= 1)).all():
         raise ValueError("a contact is not a share")

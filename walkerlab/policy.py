@@ -30,14 +30,23 @@ class Policy:
     input_limit: float = INPUT_LIMIT
 
     def __call__(self, observation: ArrayLike) -> Array:
-        x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale
-        x = x.clip(-self.input_limit, self.input_limit)
-        for weight, bias in self.layers[:-1]:
-            x = x @ weight + bias
-            x = np.maximum(x, 0) if self.hidden == "relu" else np.tanh(x)
         weight, bias = self.layers[-1]
-        x = x @ weight + bias
+        x = self.features(observation) @ weight + bias
         return np.tanh(x) if self.output == "tanh" else x.clip(-1, 1)
+
+    def normalised(self, observation: ArrayLike) -> Array:
+        x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale
+        return x.clip(-self.input_limit, self.input_limit)
+
+    def features(self, observation: ArrayLike) -> Array:
+        """What the last hidden layer puts out."""
+        x = self.normalised(observation)
+        for weight, bias in self.layers[:-1]:
+            x = self.activated(x @ weight + bias)
+        return x
+
+    def activated(self, x: Array) -> Array:
+        return np.maximum(x, 0) if self.hidden == "relu" else np.tanh(x)
 
     @cached_property
     def digest(self) -> str:

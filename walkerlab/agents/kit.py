@@ -1,11 +1,12 @@
 """The parts that one agent is made from, all on one device and from one source of randomness."""
 
+from statistics import fmean
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from walkerlab.agents.agent import State
+from walkerlab.agents.agent import Metrics, State
 from walkerlab.agents.device import choose_device, choose_hidden_type
 from walkerlab.agents.networks import Network, Normaliser
 from walkerlab.agents.optimizer import Optimizer
@@ -26,6 +27,7 @@ class Kit:
             task.observation_size, self.device, settings.normalise_observations
         )
         self.noise_std = settings.noise_std  # a schedule may change it; SAC reports its own here
+        self.health: list[Metrics] = []  # measures that an agent adds, and the progress log takes
         self.optimizers: dict[str, Optimizer] = {}
         self.networks: dict[str, Network] = {}
         self.state: State = {"normaliser": self.normalise.state}
@@ -52,13 +54,18 @@ class Kit:
         rate, decay = (
             (s.critic_learning_rate, s.weight_decay) if name == "critic" else (s.learning_rate, 0)
         )
-        self.optimizers[name] = optimizer = Optimizer(parameters, rate, decay)
+        self.optimizers[name] = optimizer = Optimizer(parameters, rate, decay, s.max_gradient_norm)
         self.state[f"{name}_optimizer"] = optimizer.state
         return optimizer
 
     def parameter(self, name: str, values: list[float]) -> Tensor:
         self.state[name] = [torch.tensor(values, device=self.device, requires_grad=True)]
         return self.state[name][0]
+
+    def take_health(self) -> Metrics:
+        """The means of the measures that were added since the last call."""
+        rows, self.health = self.health, []
+        return {name: fmean(row[name] for row in rows) for name in rows[0]} if rows else {}
 
     def tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, dtype=torch.float32, device=self.device)
@@ -72,9 +79,11 @@ class Kit:
         weight, bias = (array[..., : self.task.action_size].copy() for array in layers[-1])
         layers[-1] = weight, bias
         mean, scale = as_array(self.normalise.mean), as_array(self.normalise.scale)
-        return Policy(mean, scale, layers, self.settings.saved_repeat, self.task.world)
+        s = self.settings
+        return Policy(mean, scale, layers, s.saved_repeat, self.task.world, s.activation, s.output)
 
     def _network(self, name: str, sizes: list[int], **options: Any) -> Network:
+        options["activation"] = self.settings.activation
         network = Network(
             sizes, self.generator, self.device, hidden_type=self.hidden_type, **options
         )

@@ -17,7 +17,7 @@ from walkerlab.policy import INPUT_LIMIT
 
 
 class Network:
-    """ReLU layers and a linear output. Several `copies` are separate networks run as one batch."""
+    """Hidden layers and a linear output. Several `copies` are separate networks in one batch."""
 
     def __init__(
         self,
@@ -27,10 +27,12 @@ class Network:
         *,
         copies: int = 1,
         layer_norm: bool = False,
+        activation: str = "relu",
         output_gain: float = 1.0,
         hidden_type: torch.dtype = torch.float32,
     ) -> None:
         self.copies, self.layer_norm, self.hidden_type = copies, layer_norm, hidden_type
+        self.activate = {"relu": torch.relu_, "tanh": torch.tanh}[activation]
         self.layers: list[tuple[Tensor, Tensor]] = []
         for index, (inputs, outputs) in enumerate(pairwise(sizes), start=2):
             bound = inputs**-0.5 * (output_gain if index == len(sizes) else 1.0)
@@ -56,7 +58,7 @@ class Network:
             x = affine(bias, x, weight)
             if self.layer_norm:
                 x = torch.layer_norm(x, weight.shape[-1:])
-            x = x.relu_()
+            x = self.activate(x)
         return affine(last_bias, x.float(), last_weight)
 
     def frozen_copy(self) -> "Network":

@@ -11,8 +11,14 @@ class Optimizer:
     on importing a compiler. A test holds the two to the same result.
     """
 
-    def __init__(self, parameters: list[Tensor], rate: float, weight_decay: float = 0.0) -> None:
-        self.parameters = parameters
+    def __init__(
+        self,
+        parameters: list[Tensor],
+        rate: float,
+        weight_decay: float = 0.0,
+        max_norm: float = 0.0,
+    ) -> None:
+        self.parameters, self.max_norm = parameters, max_norm
         self.first_rate = self.rate = rate
         self.weight_decay, self.easing = weight_decay, 1.0
         self.means = [torch.zeros_like(parameter) for parameter in parameters]
@@ -27,6 +33,9 @@ class Optimizer:
     def descend(self, loss: Tensor) -> float:
         """Take one step down the loss, changing only our own parameters. Returns the loss."""
         gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+        if self.max_norm:
+            shrink = self.max_norm / (torch.nn.utils.get_total_norm(gradients) + 1e-6)
+            gradients = [gradient * shrink.clamp(max=1) for gradient in gradients]
         self.counts[0].add_(1)
         with torch.no_grad():
             torch._fused_adamw_(

@@ -9,6 +9,7 @@ repeat:
         ρ' = clip(ρ, 1 - ε, 1 + ε)
         raise min(ρ A, ρ' A)
         fit V(s) to the return
+        stop early if π is far from π_old
 """
 
 import math
@@ -34,6 +35,7 @@ class Experience(NamedTuple):
     old_log_probability: Tensor
     advantage: Tensor
     value_target: Tensor
+    old_value: Tensor
 
 
 Epochs = Callable[[list[Step], Experience], Iterator[Experience]]
@@ -50,6 +52,21 @@ def gae(td_error: Tensor, ended: Tensor, decay: float) -> Tensor:
 def clipped_objective(ratio: Tensor, advantage: Tensor, clip: float) -> Tensor:
     """Moving an action's probability further than `clip` earns nothing more. All [batch]."""
     return torch.min(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage).mean()
+
+
+def approximate_kl(ratio: Tensor) -> float:
+    """How far π has moved from π_old: the mean of ρ - 1 - log ρ, which is never negative."""
+    return (ratio - 1 - ratio.clamp(min=1e-30).log()).mean().item()
+
+
+def health(ratio: Tensor, data: Experience, clip: float) -> Metrics:
+    """Of one roll-out, once it has been learned from."""
+    unexplained = (data.value_target - data.old_value).var() / data.value_target.var().clamp(1e-12)
+    return {
+        "kl": approximate_kl(ratio),
+        "clip_fraction": ((ratio - 1).abs() > clip).float().mean().item(),
+        "explained_variance": 1 - unexplained.item(),
+    }
 
 
 class PPO:
@@ -74,8 +91,13 @@ class PPO:
             self.kit.noise_std = self.log_std.exp().mean().item()
         elif not self.rollout:  # one roll-out has one policy
             self.log_std.fill_(math.log(self.kit.noise_std))
-        mean = self.actor(self.kit.normalise(self.kit.tensor(observation))).tanh()
+        mean = self.mean(self.kit.normalise(self.kit.tensor(observation)))
         return (mean + self.log_std.exp() * self.kit.gaussian(mean)).cpu().numpy()
+
+    def mean(self, observation: Tensor) -> Tensor:
+        """μ(s)"""
+        output = self.actor(observation)
+        return output.tanh() if self.settings.squash_mean else output
 
     def observe(self, step: Step) -> None:
         self.rollout.append(step)
@@ -88,6 +110,10 @@ class PPO:
         for data in islice(epochs, self.settings.epochs):
             for batch in self.minibatches(data):
                 yield self.update(batch)
+            if self.settings.kl_limit and self.distance_moved(experience) > self.settings.kl_limit:
+                break
+        with torch.no_grad():
+            self.kit.health.append(health(self.ratio(experience), experience, self.settings.clip))
         self.kit.normalise.update(np.vstack([step.observation for step in self.rollout]))
         self.rollout = []
 
@@ -109,6 +135,7 @@ class PPO:
             self.log_probability(observation, action),
             (advantage - advantage.mean()) / (advantage.std() + 1e-8),
             advantage + value.flatten(),
+            value.flatten(),
         )
 
     def minibatches(self, data: Experience) -> Iterator[Experience]:
@@ -124,10 +151,17 @@ class PPO:
         }
 
     def actor_loss(self, batch: Experience) -> Tensor:
-        return -clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
+        objective = clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
+        if self.settings.entropy_bonus:  # a Gaussian's entropy is log σ and a constant
+            objective = objective + self.settings.entropy_bonus * self.log_std.sum()
+        return -objective
 
     def critic_loss(self, batch: Experience) -> Tensor:
         return mse_loss(self.critic(batch.observation).squeeze(1), batch.value_target)
+
+    @torch.no_grad()
+    def distance_moved(self, experience: Experience) -> float:
+        return approximate_kl(self.ratio(experience))
 
     def ratio(self, batch: Experience) -> Tensor:
         log_probability = self.log_probability(batch.observation, batch.action)
@@ -135,7 +169,7 @@ class PPO:
 
     def log_probability(self, observation: Tensor, action: Tensor) -> Tensor:
         """log π(a|s) of the unclipped action, less a constant that cancels in the ratio."""
-        squared_error = (action - self.actor(observation).tanh()).square()
+        squared_error = (action - self.mean(observation)).square()
         return squared_error @ (-0.5 * (-2 * self.log_std).exp()) - self.log_std.sum()
 
     def gathered(self, name: str) -> Tensor:

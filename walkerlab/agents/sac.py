@@ -29,11 +29,10 @@ from walkerlab.agents.agent import Metrics, State
 from walkerlab.agents.critics import Critics, td_target
 from walkerlab.agents.kit import Kit
 from walkerlab.agents.replay import Replay, Transitions
+from walkerlab.critic import LOG_STD_RANGE
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.tasks.environments import Step
-
-LOG_STD_RANGE = (-5.0, 1.0)
 
 
 def squashed_gaussian(mean: Tensor, log_std: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
@@ -85,7 +84,7 @@ class SAC:
             metrics["actor_loss"] = self.actor_optimizer.descend(loss)
             self.temperature_optimizer.descend(self.temperature_loss(log_probability))
         self.critics.move_targets(self.settings.tau)
-        return metrics | {"temperature": self.temperature}
+        return metrics
 
     def critic_loss(self, batch: Transitions) -> Tensor:
         next_value = self.next_value(batch.next_observation)
@@ -108,9 +107,11 @@ class SAC:
         return (self.temperature * log_probability - q).mean()
 
     def temperature_loss(self, log_probability: Tensor) -> Tensor:
-        entropy = -log_probability.detach().mean()
-        target = self.settings.target_entropy * self.kit.task.action_size
-        return self.log_temperature * (entropy - target)
+        entropy, motors = -log_probability.detach().mean(), self.kit.task.action_size
+        self.kit.health.append(
+            {"entropy": entropy.item() / motors, "temperature": self.temperature}
+        )
+        return self.log_temperature * (entropy - self.settings.target_entropy * motors)
 
     def policy(self) -> Policy:
         return self.kit.policy(self.actor)

@@ -18,6 +18,7 @@ from walkerlab.studies import sources
 from walkerlab.studies.results import shortfall
 from walkerlab.studies.study import Study
 from walkerlab.tasks import get_task
+from walkerlab.training.diagnosis import diagnose
 from walkerlab.views import files, pictures, study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.learning_charts import HOW_TO_READ
 from walkerlab.views.study_tables import Results
@@ -48,6 +49,7 @@ def run_report(run: Run) -> Files:
         Section(
             "Figure 2. Training", HOW_TO_READ, tables.as_text(scores), {f"{files.FIGURE_2}.svg": ""}
         ),
+        Section("Diagnosis", str(diagnose(run))),
         *_obstacle_sections(run),
         *_episode_sections(),
         Section("Gait", table=gait),

@@ -9,8 +9,9 @@ from walkerlab.bundles import layout
 from walkerlab.bundles.archive import Archive
 from walkerlab.errors import LabError
 from walkerlab.evaluation.scoring import score, score_file
+from walkerlab.policy import Policy
 from walkerlab.runs import logs, records
-from walkerlab.runs.actors import check_actor, parse_actor
+from walkerlab.runs.actors import check_actor, parse_actor, parse_critic
 from walkerlab.runs.files import encoded, write_record
 from walkerlab.runs.migrations import parse_identity, parse_versioned
 from walkerlab.runs.names import MAX_NAME_LENGTH, checked_name, printable
@@ -124,7 +125,7 @@ def _check_quota(store: Store, arrivals: list[Files], quota_mb: float, owner: st
 
 
 def _checked_run(archive: Archive, folder: str, labels: dict[str, Any]) -> tuple[object, Files]:
-    """Only the actors that the run's manifest names, and its logs. Never a score."""
+    """Only the networks that the run's manifest names, and its logs. Never a score."""
     identity = parse_identity(archive.read(folder + records.IDENTITY_FILE), archive.name)
     identity.name = checked_name(identity.name[:MAX_NAME_LENGTH])
     identity.created.astimezone()  # which fails for a date at the edge of the calendar
@@ -147,6 +148,11 @@ def _checked_run(archive: Archive, folder: str, labels: dict[str, Any]) -> tuple
     files = {name: archive.read(folder + name) for name in checkpoint.actor_files()}
     for name, data in files.items():
         check_actor(parse_actor(data, Path(name).stem, settings.world), settings)
+    checkpoint.keep_only_the_best_critic()
+    for name in checkpoint.critic_files():
+        best = files[records.tensor_file(records.ACTORS, str(named[-1].actor))]
+        files[name] = archive.read(folder + name)
+        parse_critic(files[name], Path(name).stem, Policy.from_bytes(best), settings)
     for log in records.LOG_COLUMNS:
         name = logs.log_file(log)
         table = logs.parse_log(log, archive.read(folder + name), checkpoint, settings.task)

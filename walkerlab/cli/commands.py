@@ -117,6 +117,15 @@ def gait(run: str, seed: int, actor: str, as_json: bool, runs_dir: Folder = None
         console().print(table)
 
 
+def diagnose(run: str, as_json: bool, runs_dir: Folder = None) -> None:
+    """Say why a run failed, and what to try."""
+    from walkerlab.training import diagnosis
+
+    (found := Store(runs_dir).find(run)).refuse_if_damaged()
+    result = diagnosis.diagnose(found)
+    print(result.model_dump_json() if as_json else result)
+
+
 def _recorded(run: Run, actor: str, seed: int) -> Episode:
     from walkerlab.evaluation.playing import record
 

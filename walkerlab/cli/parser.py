@@ -74,6 +74,7 @@ def build_parser() -> Parser:
     test = command("test", commands.test, takes_run=True)
     test.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     gait = command("gait", commands.gait, takes_run=True)
+    diagnose = command("diagnose", commands.diagnose, takes_run=True)
 
     studying = command("study", study)
     studying.add_argument("which", metavar="paper|cheetah|FILE.toml")
@@ -103,7 +104,7 @@ def build_parser() -> Parser:
     for sub in (evaluate, test, gait):
         sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")
         sub.add_argument("--actor", default="best", help="best, latest, or a snapshot's steps")
-    for sub in (listing, evaluate, gait):
+    for sub in (listing, evaluate, gait, diagnose):
         sub.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     return parser
 

@@ -44,7 +44,10 @@ class Playthrough:
         observation, disturbance = self.first_observation, self.disturbance
         for step in range(self.task.max_steps):
             if step % self.action_repeat == 0:
-                action = clean = self._decide(observation)
+                seen = observation
+                if disturbance:
+                    seen = disturbance.as_seen(self.task, seen, self.first_observation)
+                action = clean = self._decide(seen)
                 if disturbance:
                     action = disturbance.alter(self.task, clean, self.generator)
             force = disturbance.force(self.task, step) if disturbance else 0.0

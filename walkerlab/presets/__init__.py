@@ -2,12 +2,18 @@
 
 from walkerlab.presets import cheetah, hardcore, paper, walker
 from walkerlab.presets.common import Values
+from walkerlab.presets.textbook import textbook
 
 # By task, then preset, then algorithm. The first algorithm is the one that you get unasked.
 PRESETS: dict[str, dict[str, dict[str, Values]]] = {
-    "walker": {"quick": walker.QUICK, "best": walker.BEST, "paper": paper.PAPER},
-    "hardcore": {"quick": hardcore.QUICK, "best": hardcore.BEST},
-    "cheetah": {"quick": cheetah.QUICK, "best": cheetah.BEST},
+    "walker": {
+        "quick": walker.QUICK,
+        "best": walker.BEST,
+        "paper": paper.PAPER,
+        "textbook": textbook("walker"),
+    },
+    "hardcore": {"quick": hardcore.QUICK, "best": hardcore.BEST, "textbook": textbook("hardcore")},
+    "cheetah": {"quick": cheetah.QUICK, "best": cheetah.BEST, "textbook": textbook("cheetah")},
 }
 
 

@@ -1,9 +1,10 @@
-"""Reading a run's actor, which must be the one that its file is named after."""
+"""Reading a run's actors and critics. Each must be the one that its file is named after."""
 
 from itertools import pairwise
 
 import numpy as np
 
+from walkerlab.critic import Critic
 from walkerlab.policy import Policy
 from walkerlab.settings import Settings, World
 from walkerlab.tasks import get_task
@@ -16,6 +17,19 @@ def parse_actor(data: bytes, digest: str, world: World) -> Policy:
     if policy.digest != digest:
         raise ValueError("an actor's weights were altered")
     return policy
+
+
+def parse_critic(data: bytes, digest: str, policy: Policy, settings: Settings) -> Critic:
+    critic, task = Critic.from_bytes(data), get_task(settings.task)
+    if critic.digest != digest:
+        raise ValueError("a critic's weights were altered")
+    if any(len(w) > 2 or len(b) > 2 or b.shape[1] != 1 for w, b in critic.layers):
+        raise ValueError("a critic is not one network or twins")
+    seen = np.zeros((3, task.observation_size))
+    shapes = critic.value(policy, seen).shape, critic.noisy_action(policy, seen, 1).shape
+    if shapes != ((3,), (3, task.action_size)):
+        raise ValueError("a critic does not fit its actor")
+    return critic
 
 
 def check_actor(policy: Policy, settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""A run as it travels: its logs, actors and scores, without what only resuming needs."""
+"""A run as it travels: its logs, actors, best critic and scores. It cannot resume."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +20,9 @@ def portable_files(run: Run, snapshots: bool = True) -> Files:
     saved = replace(run, checkpoint=checkpoint)
     files = {logs.log_file(name): logs.encode_log(saved.log(name)) for name in records.LOG_COLUMNS}
     checkpoint.state, checkpoint.replay, checkpoint.waiting_rows = None, [], {}
+    checkpoint.keep_only_the_best_critic()
+    if run.best and (critic := run.critic()):
+        files[records.tensor_file(records.CRITICS, critic.digest)] = critic.to_bytes()
     if not snapshots:
         checkpoint.snapshots = []
         for index, evaluation in enumerate(checkpoint.evaluations):

@@ -12,7 +12,7 @@ IDENTITY_FILE, CHECKPOINT_FILE, LOCK_FILE = "run.json", "checkpoint.json", "lock
 BINNED_FILE = "run.binned.json"  # what the identity file is called while the run is in the bin
 QUEUED_FILE = "queued"  # there while a run waits to resume, so that waiting changes nothing else
 PARENT_FILE = "parent.safetensors"  # a copy of the actor that the run started from, if any
-ACTORS, STATES, REPLAY, SCORES = "actors", "state", "replay", "scores"
+ACTORS, CRITICS, STATES, REPLAY, SCORES = "actors", "critics", "state", "replay", "scores"
 LOG_COLUMNS = {
     "episodes": ("episodes", "steps", "seconds", "reward", "length", "outcome", "start"),
     "progress": (
@@ -64,11 +64,24 @@ class Identity(Stored):
     parent: Parent | None = None
 
 
+class Health(Stored):
+    """Means over the decisions of an evaluation's first episodes."""
+
+    estimate: float | None = None  # the critic's, for the rest of the episode
+    achieved: float | None = None  # the discounted return that followed, in the learner's reward
+    saturated: float  # the share of the actions that were at a limit
+    speed: float  # m/s, either way
+    fell: float  # shares of the episodes
+    finished: float
+
+
 class Evaluation(Counters):
     """The noiseless actor at one moment, on the first few selection terrains."""
 
     returns: list[float] = Field(min_length=1)
     actor: Stem | None  # None once it is neither a snapshot nor a contender
+    critic: Stem | None = None  # kept with the actor; format 1 has none
+    health: Health | None = None
 
     @property
     def score(self) -> float:
@@ -104,6 +117,14 @@ class Checkpoint(Stored):
     def actor_files(self) -> set[str]:
         stems = [self.latest_actor, *(evaluation.actor for evaluation in self.evaluations)]
         return {tensor_file(ACTORS, stem) for stem in stems if stem}
+
+    def critic_files(self) -> set[str]:
+        return {tensor_file(CRITICS, e.critic) for e in self.evaluations if e.critic}
+
+    def keep_only_the_best_critic(self) -> None:
+        for index, evaluation in enumerate(self.evaluations):
+            if index != self.best:
+                evaluation.critic = None
 
     def resume_files(self) -> set[str]:
         chunks = {tensor_file(REPLAY, first) for first, _ in self.replay}

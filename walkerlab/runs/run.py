@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 from safetensors import SafetensorError
 
+from walkerlab.critic import Critic
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
 from walkerlab.runs import logs, records
-from walkerlab.runs.actors import parse_actor
+from walkerlab.runs.actors import parse_actor, parse_critic
 from walkerlab.runs.locks import is_held
 from walkerlab.runs.migrations import parse_identity
 from walkerlab.runs.plan import Counters, Plan
@@ -154,6 +155,16 @@ class Run:
 
     def policy(self, actor: str | int = "best") -> Policy:
         return self.stored_actor(self.actor_digest(actor))
+
+    def critic(self, actor: str | int = "best") -> Critic | None:
+        """As it was when this actor was checked, if it was kept."""
+        digest = self.actor_digest(actor)
+        checks = [self.best] if actor == "best" and self.best else self.checkpoint.evaluations
+        if not (stem := next((c.critic for c in checks if c.actor == digest), None)):
+            return None
+        with reading(self.path):
+            data = (self.path / records.tensor_file(records.CRITICS, stem)).read_bytes()
+            return parse_critic(data, stem, self.policy(actor), self.settings)
 
     def stored_actor(self, digest: str) -> Policy:
         with reading(self.path):

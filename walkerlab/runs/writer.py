@@ -12,13 +12,14 @@ from typing import Any
 import safetensors.numpy
 from filelock import BaseFileLock
 
+from walkerlab.critic import Critic
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.runs import logs, records
 from walkerlab.runs.actors import parse_actor
 from walkerlab.runs.files import write_atomically, write_record
 from walkerlab.runs.locks import claim
-from walkerlab.runs.records import ACTORS, REPLAY, STATES, Checkpoint, Status, tensor_file
+from walkerlab.runs.records import ACTORS, CRITICS, REPLAY, STATES, Checkpoint, Status, tensor_file
 from walkerlab.runs.run import Run, reading
 
 
@@ -86,6 +87,10 @@ class RunWriter:
             write_atomically(path, policy.to_bytes())
         return policy.digest
 
+    def save_critic(self, critic: Critic) -> str:
+        write_atomically(self.path / tensor_file(CRITICS, critic.digest), critic.to_bytes())
+        return critic.digest
+
     def save_state(self, arrays: dict[str, Array]) -> str:
         stem = uuid.uuid4().hex[:16]
         write_atomically(self.path / tensor_file(STATES, stem), safetensors.numpy.save(arrays))
@@ -118,10 +123,11 @@ class RunWriter:
         checkpoint.waiting_rows = {name: rows for name, rows in waiting.items() if rows}
         # A page that has just read the old manifest may still open its actors.
         wanted = self.committed.actor_files() | checkpoint.actor_files() | checkpoint.resume_files()
+        wanted |= self.committed.critic_files() | checkpoint.critic_files()
         self._replace_manifest(checkpoint)
         self.has_committed = True
         self._unmark_queued()
-        for folder in (ACTORS, STATES, REPLAY):
+        for folder in (ACTORS, CRITICS, STATES, REPLAY):
             for file in self.path.glob(f"{folder}/*"):
                 if f"{folder}/{file.name}" not in wanted:
                     with suppress(PermissionError):  # open on Windows: the next commit gets it

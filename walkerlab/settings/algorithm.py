@@ -63,6 +63,11 @@ class Algorithm(Part):
         2, "Networks", "Critic layers", "Hidden layers of the network that predicts reward.", 1, 8)
     critic_width: int = setting(
         64, "Networks", "Critic width", "Units in each of the critic's hidden layers.", 4, 2048)
+    activation: Literal["relu", "tanh"] = setting(
+        "relu", "Networks", "Activation", "The function after each hidden layer.")
+    squash_mean: bool = setting(
+        True, "Networks", "Squash the mean",
+        "Pass the actor's output through tanh. The published PPO only clips its action.", algo=PPO)
     layer_norm: bool = setting(
         False, "Networks", "Layer normalisation", "Normalise the critic's hidden layers.")
     normalise_observations: bool = setting(
@@ -104,6 +109,17 @@ class Algorithm(Part):
     gae_lambda: float = setting(
         0.95, "Learning", "GAE λ", "0 trusts the critic alone; 1 the rewards alone.", 0, 1,
         algo=PPO)
+    entropy_bonus: float = setting(
+        0.0, "Learning", "Entropy bonus",
+        "Weight of the entropy in the objective. It keeps the noise up.", 0, 1,
+        algo=PPO, noise_schedule=("learned",))
+    kl_limit: float = setting(
+        0.0, "Learning", "KL limit",
+        "Skip a roll-out's other epochs once the policy has moved this far; 0 never does.", 0, 10,
+        algo=PPO)
+    max_gradient_norm: float = setting(
+        0.0, "Learning", "Gradient clipping",
+        "Shorten each network's gradient to this length; 0 never does.", 0, 100, algo=PPO)
     training_steps: int = setting(
         1, "Learning", "Training steps K", "Gradient steps in each training phase.", 1, 10_000,
         algo=OFF_POLICY)
@@ -156,3 +172,7 @@ class Algorithm(Part):
     @property
     def saved_repeat(self) -> int:
         return self.test_repeat or self.action_repeat
+
+    @property
+    def output(self) -> Literal["tanh", "clip"]:
+        return "tanh" if self.squash_mean else "clip"

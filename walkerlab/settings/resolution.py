@@ -29,7 +29,7 @@ class Settings(Shaping, Budget, Algorithm, World):
     """The preset's values, overridden by the keywords given. Each part is also an attribute."""
 
     # fmt: off
-    preset: Literal["quick", "best", "paper"] = setting(
+    preset: Literal["quick", "best", "paper", "textbook"] = setting(
         "quick", "Run", "Preset", "Where every setting that you leave alone comes from.")
     # fmt: on
 
@@ -91,6 +91,15 @@ class Settings(Shaping, Budget, Algorithm, World):
     @property
     def algorithm(self) -> Algorithm:
         return self._part(Algorithm)
+
+    @property
+    def paid(self) -> str:
+        """What the learner is paid, as a formula for people."""
+        formula = self.reward or self.weighted_reward
+        if self.task == "cheetah":  # whose reward has two parts
+            formula = " + ".join(t for t in formula.split(" + ") if t not in ("posture", "fall"))
+        scaled = formula if self.reward_scale == 1 else f"{self.reward_scale:g} * ({formula})"
+        return scaled.replace(" * ", " × ")
 
     @property
     def limit(self) -> tuple[str, float]:

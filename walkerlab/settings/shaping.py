@@ -31,8 +31,11 @@ class Shaping(Part):
 
     random_push: float = setting(
         0.0, "Disturbances", "Random pushes",
-        "Every few seconds of training, push the hull either way with up to this many newtons.",
+        "Every few seconds of training, push the hull with up to this many newtons.",
         0, 500, task=BIPED)
+    forward_push_share: float = setting(
+        0.5, "Disturbances", "Share of pushes from behind",
+        "The other random pushes come from the front.", 0, 1, task=BIPED)
     random_noise: float = setting(
         0.0, "Disturbances", "Random action noise",
         "Each training episode adds noise to the actions, of up to this standard deviation.",

@@ -43,3 +43,9 @@ class Cheetahs:
         parts[:, 2] = -EFFORT_COST * np.square(actions).sum(1) * steps
         never = np.zeros(len(robots), bool)
         return Moved(after[:, X + 1 :].astype(np.float32), parts, steps, never, never)
+
+    def posed(self, robot: int) -> mujoco.MjData:
+        """With the places of one robot's shapes."""
+        self.scratch.qpos = self.states[robot, X : X + self.model.nq]
+        mujoco.mj_kinematics(self.model, self.scratch)
+        return self.scratch

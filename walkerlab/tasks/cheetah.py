@@ -20,6 +20,7 @@ MOTOR_JOINTS = slice(3, 9)
 FLOOR, SHAPES, FEET = 0, range(1, 9), (5, 8)
 LEG_OF_SHAPE = (None, None, 0, 0, 0, 1, 1, 1)  # torso, head, back leg, front leg
 TORSO = 1
+UPWARD = 5  # in MuJoCo's three torques and three forces
 
 
 class Cheetah(Task):
@@ -27,10 +28,20 @@ class Cheetah(Task):
     joint_names = tuple(
         f"{segment}_{leg}" for leg in ("back", "front") for segment in ("thigh", "shin", "foot")
     )
+    sensors = {
+        "hull height": (0,),
+        "hull angle": (1, 10),
+        "hull speed": (8, 9),
+        "joint angles": tuple(range(2, 8)),
+        "joint speeds": tuple(range(11, 17)),
+    }
     pitch_input = 1
     dt = 0.05
     gravity = 9.81
     has_course = False
+
+    def speed(self, observation: Array) -> Array:
+        return observation[..., self.sensors["hull speed"][0]]
 
     def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Simulator:
         from walkerlab.simulation.cheetahs import Cheetahs  # MuJoCo is slow to import
@@ -86,6 +97,9 @@ class Cheetah(Task):
     def hull_x(self, sim: Any) -> float:
         return float(sim.data.qpos[0])
 
+    def poses_in(self, simulator: Any, robot: int) -> Array:
+        return _poses(simulator.posed(robot))
+
     def foot_positions(self, sim: Any) -> Array:
         return _toes(sim.model, sim.data)
 
@@ -101,13 +115,16 @@ class Cheetah(Task):
 
         def measure(_observation: Array) -> dict[str, Any]:
             shadow.ctrl, shadow.xfrc_applied = sim.data.ctrl, sim.data.xfrc_applied
-            contacts = []
+            contacts, forces = [], []
             for _ in range(sim.frame_skip):
                 mujoco.mj_step(model, shadow)
                 touching = set(shadow.contact.geom.ravel())  # only the floor collides with a foot
                 contacts.append([foot in touching for foot in FEET])
+                mujoco.mj_rnePostConstraint(model, shadow)
+                forces.append(shadow.cfrc_ext[model.geom_bodyid[list(FEET)], UPWARD])
             mujoco.mj_fwdPosition(model, shadow)  # a step leaves positions 0.01 s old
             row = _state(model, shadow) | {"contact_shares": np.mean(contacts, axis=0)}
+            row["ground_forces"] = np.mean(forces, 0) / (self.gravity * model.body_mass.sum())
             mujoco.mj_copyData(shadow, model, sim.data)
             return row
 
@@ -121,20 +138,24 @@ class Cheetah(Task):
 
 
 def _state(model: Any, data: Any) -> dict[str, Any]:
-    axes = _axes(data)
-    poses = np.column_stack([data.geom_xpos[:, PLANE], np.arctan2(axes[:, 1], axes[:, 0])])[SHAPES]
-    poses[0, 2] = -data.qpos[2]  # MuJoCo's pitch is clockwise, and counts whole turns
     return {
         "torques": data.qfrc_actuator[MOTOR_JOINTS].copy(),
         "angles": data.qpos[MOTOR_JOINTS].copy(),
         "speeds": data.qvel[MOTOR_JOINTS].copy(),
         "joint_positions": data.xanchor[MOTOR_JOINTS][:, PLANE],
         "foot_positions": _toes(model, data),
-        "poses": poses,
+        "poses": _poses(data),
         "hull_velocity": data.qvel[:3] * (1, 1, -1),
         "centre_of_mass": data.subtree_com[TORSO, PLANE],
         "lidar": np.zeros((0, 2)),
     }
+
+
+def _poses(data: Any) -> Array:
+    axes = _axes(data)
+    poses = np.column_stack([data.geom_xpos[:, PLANE], np.arctan2(axes[:, 1], axes[:, 0])])[SHAPES]
+    poses[0, 2] = -data.qpos[2]  # MuJoCo's pitch is clockwise, and counts whole turns
+    return poses
 
 
 def _axes(data: Any) -> Array:

@@ -1,4 +1,4 @@
-"""Noise, a push, a weak motor or slippery ground. A result under one is never a standard score."""
+"""Noise, a push, a weak motor, ice or blind sensors. No result under one is a standard score."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -25,16 +25,18 @@ KINDS = {
     "push": Kind("Push", "Force on the hull (N)", 500, (0, 100, 200, 300, 400)),
     "motor": Kind("Weak motor", "Share of torque lost", 1, (0, 0.25, 0.5, 0.75, 1)),
     "grip": Kind("Slippery ground", "Share of grip lost", 1, (0, 0.2, 0.4, 0.6, 0.8)),
+    "blind": Kind("Blind sensors", "Share of the signal lost", 1, (0, 0.25, 0.5, 0.75, 1)),
 }
 
 
 @dataclass(frozen=True)
 class Disturbance:
-    kind: Literal["noise", "push", "motor", "grip"]
+    kind: Literal["noise", "push", "motor", "grip", "blind"]
     strength: float
     at: float = 3.0  # push: the second at which it starts
     forward: bool = False  # push: its direction
     joint: str = "knee_1"  # motor: which one
+    sensors: str = "hull angle"  # blind: which group
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -51,6 +53,7 @@ class Disturbance:
             "push": f"a {way} push of {self.strength:g} N for {PUSH_SECONDS} s at {self.at:g} s",
             "motor": f"{self.joint.replace('_', ' ')} weakened by {self.strength:.0%}",
             "grip": f"grip reduced by {self.strength:.0%}",
+            "blind": f"{self.strength:.0%} of the signal lost from the {self.sensors}",
         }[self.kind]
 
     def comes_within(self, seconds: float) -> bool:
@@ -68,6 +71,17 @@ class Disturbance:
         if self.kind == "motor" and self.joint not in task.joint_names:
             names = ", ".join(task.joint_names)
             raise SettingsError(f"joint must be one of {names}, not {self.joint!r}.")
+        if self.kind == "blind" and self.sensors not in task.sensors:
+            names = ", ".join(task.sensors)
+            raise SettingsError(f"sensors must be one of {names}, not {self.sensors!r}.")
+
+    def as_seen(self, task: Task, observation: Array, first: Array) -> Array:
+        """A blind sensor keeps the reading that it had at the start of the episode."""
+        if self.kind != "blind":
+            return observation
+        seen, inputs = observation.copy(), list(task.sensors[self.sensors])
+        seen[inputs] += self.strength * (first[inputs] - seen[inputs])
+        return seen
 
     def alter(self, task: Task, action: Array, generator: np.random.Generator) -> Array:
         """Applied once per decision, as noise is in training."""

@@ -60,4 +60,6 @@ class DisturbedWalkers:
 
     def _push_after(self, second: float, random: np.random.Generator) -> Disturbance:
         force, at = random.uniform(0, self.shaping.random_push), second + random.uniform(*PUSH_GAPS)
-        return Disturbance("push", force, at, forward=random.random() < 0.5)
+        return Disturbance(
+            "push", force, at, forward=random.random() < self.shaping.forward_push_share
+        )

@@ -71,6 +71,15 @@ class Pay:
             reward_parts = self.weighted.terms(values)
         return (reward_parts.sum(1) * self.settings.reward_scale).astype(np.float32)
 
+    @classmethod
+    def of_episode(cls, settings: Settings, seen: Array, reward_parts: Array) -> Array:
+        """For each decision of one robot. `seen` has one more row, from after the last."""
+        pay, before, after = cls(settings, 1), seen[:-1], seen[1:]
+        if not settings.alternation_weight:  # only that depends on what came before
+            return pay(before, reward_parts, after)
+        decisions = zip(before[:, None], reward_parts[:, None], after[:, None], strict=True)
+        return np.concatenate([pay(*decision) for decision in decisions])
+
 
 class Environments:
     def __init__(self, settings: Settings, generators: list[np.random.Generator]) -> None:

@@ -33,6 +33,7 @@ class Task(ABC):
     observation_size: int
     joint_names: tuple[str, ...]
     pitch_input: int  # the place of the hull's angle in the observation
+    sensors: dict[str, tuple[int, ...]]  # the places in the observation of each group of inputs
     mirrored_observation: tuple[int, ...] = ()  # the order of the columns with the legs swapped
     mirrored_action: tuple[int, ...] = ()
     dt: float
@@ -55,6 +56,10 @@ class Task(ABC):
     def on_back(self, observation: Array) -> Array:
         """Whether the hull is turned more than a right angle from level."""
         return np.cos(observation[..., self.pitch_input]) < 0
+
+    @abstractmethod
+    def speed(self, observation: Array) -> Array:
+        """Of the hull, forward, in m/s."""
 
     @abstractmethod
     def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Simulator:
@@ -90,6 +95,10 @@ class Task(ABC):
     @abstractmethod
     def measurements(self, sim: Any) -> Measure:
         """Call the result with each new observation, for its row of what only `sim` knows."""
+
+    @abstractmethod
+    def poses_in(self, simulator: Any, robot: int) -> Any:
+        """[part, (x, y, angle)] of one robot in a batch."""
 
     @abstractmethod
     def foot_positions(self, sim: Any) -> Array: ...

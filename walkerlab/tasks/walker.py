@@ -1,7 +1,6 @@
 """The two-legged robot, on the plain course or on Hardcore: how to make it and how to read it."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +12,15 @@ from walkerlab.simulation.biped import DT, ground_friction
 from walkerlab.simulation.goal_walkers import make_walkers
 from walkerlab.simulation.lidar import RAYS
 from walkerlab.simulation.terrain import make_terrain
-from walkerlab.simulation.walkers import EFFORT_COST, FALL_REWARD, HULL_ANGLE, TILT_COST, Walkers
+from walkerlab.simulation.walkers import (
+    EFFORT_COST,
+    FALL_REWARD,
+    HULL_ANGLE,
+    HULL_SPEED,
+    SCALES,
+    TILT_COST,
+    Walkers,
+)
 from walkerlab.tasks.task import Measure, Task, Transition
 
 if TYPE_CHECKING:
@@ -35,6 +42,14 @@ class Walker(Task):
         "Lidar, near": tuple(f"ray {ray}" for ray in range(1, 6)),
         "Lidar, far": tuple(f"ray {ray}" for ray in range(6, 11)),
     }
+    sensors = {
+        "hull angle": (0, 1),
+        "hull speed": (2, 3),
+        "joint angles": (4, 6, 9, 11),
+        "joint speeds": (5, 7, 10, 12),
+        "foot contacts": (8, 13),
+        "lidar": tuple(range(14, 24)),
+    }
     pitch_input = HULL_ANGLE
     mirrored_observation = (*range(4), *range(9, 14), *range(4, 9), *range(14, 24))
     mirrored_action = (2, 3, 0, 1)
@@ -44,6 +59,9 @@ class Walker(Task):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.gravity, self.solved_score = world.gravity, None if world.alterations else 300.0
+
+    def speed(self, observation: Array) -> Array:
+        return observation[..., HULL_SPEED] / SCALES[HULL_SPEED]
 
     def simulator(self, generators: Sequence[np.random.Generator], iterations: int) -> Walkers:
         return make_walkers(self.world, generators, iterations, TERRAIN_STEPS)
@@ -108,12 +126,27 @@ class Walker(Task):
     def hull_x(self, sim: Any) -> float:
         return float(sim.hull.position.x)
 
+    def poses_in(self, simulator: Walkers, robot: int) -> list[tuple[float, ...]]:
+        return _poses(simulator.bipeds[robot])
+
     def foot_positions(self, sim: Any) -> Array:
         tip = (0, -self.world.shin_length / 2)
         return np.array([shin.GetWorldPoint(tip).tuple for shin in sim.legs[1::2]])
 
     def measurements(self, sim: Any) -> Measure:
-        return partial(self._measure, sim)
+        shins, knees = sim.legs[1::2], sim.joints[1::2]
+        masses = np.array([shin.mass for shin in shins])
+        weight = self.gravity * sum(body.mass for body in [sim.hull, *sim.legs])
+        rising = np.array([shin.linearVelocity.y for shin in shins])
+
+        def measure(observation: Array) -> dict[str, Any]:
+            # By Newton's law for each shin. Box2D's contacts leave out the impact of a landing.
+            before, rising[:] = rising.copy(), [shin.linearVelocity.y for shin in shins]
+            from_knees = [knee.GetReactionForce(1 / self.dt).y for knee in knees]
+            forces = masses * ((rising - before) / self.dt + self.gravity) - from_knees
+            return self._measure(sim, observation) | {"ground_forces": forces / weight}
+
+        return measure
 
     def _measure(self, sim: Any, observation: Array) -> dict[str, Any]:
         bodies, shins = [sim.hull, *sim.legs], sim.legs[1::2]
@@ -127,7 +160,7 @@ class Walker(Task):
             # The observation's flags clear when a foot leaves one ground edge for the next.
             "contact_shares": [float(any(e.contact.touching for e in s.contacts)) for s in shins],
             "foot_positions": self.foot_positions(sim),
-            "poses": [(*body.position.tuple, body.angle) for body in bodies],
+            "poses": _poses(sim),
             "hull_velocity": (*sim.hull.linearVelocity.tuple, sim.hull.angularVelocity),
             "centre_of_mass": masses @ [body.worldCenter.tuple for body in bodies] / masses.sum(),
             "lidar": sim.hull.position.tuple + observation[-len(RAYS) :, None] * RAYS,
@@ -141,3 +174,7 @@ class Walker(Task):
             fixture.friction = ground_friction(self.world.grip * share)
         for contact in sim.world.contacts:
             contact.ResetFriction()
+
+
+def _poses(sim: Any) -> list[tuple[float, ...]]:
+    return [(*body.position.tuple, body.angle) for body in [sim.hull, *sim.legs]]

@@ -14,6 +14,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from walkerlab.agents.assembly import assemble
+from walkerlab.agents.saved_critic import saved_critic
 from walkerlab.errors import Diverged, explained
 from walkerlab.runs.records import Checkpoint, Status
 from walkerlab.runs.run import reading
@@ -132,7 +133,7 @@ class Trainer:
             self.heed_stop()
 
     def evaluate(self, waits: bool, is_last: bool = False) -> None:
-        self.selector.evaluate(self.agent.policy(), is_last)
+        self.selector.evaluate(self.agent.policy(), saved_critic(self.learner.kit), is_last)
         while waits and self.selector.pending:
             self.take_in_evaluations(LOOK_SECONDS)
 
@@ -161,6 +162,7 @@ class Trainer:
     def log_progress(self) -> None:
         rate = self.settings.learning_rate * self.plan.rate_share(self.settings, self.counters)
         values = {"noise_std": self.learner.kit.noise_std, "learning_rate": rate}
+        values |= self.learner.kit.take_health()
         values |= {name: fmean(seen) for name, seen in self.metrics.items()}
         row = {name: f"{value:.4g}" for name, value in values.items()}
         self.writer.log("progress", dict(self.counters) | row)

@@ -15,8 +15,11 @@ def settings_after(parent: Run, **given: Any) -> Settings:
     if given.setdefault("task", old.task) == old.task:
         given = old.world.departures() | given
     width = max(Settings(**given).actor_width, old.actor_width)
-    suited = {"actor_layers": old.actor_layers, "action_repeat": old.action_repeat}
-    return Settings(**suited | {"actor_width": width} | given)
+    suited: dict[str, Any] = {"actor_layers": old.actor_layers, "action_repeat": old.action_repeat}
+    suited |= {"activation": old.activation, "actor_width": width}
+    if Settings(**given).uses("squash_mean"):
+        suited["squash_mean"] = old.squash_mean
+    return Settings(**suited | given)
 
 
 def same_robot(parent: Run, task: str) -> bool:
@@ -30,12 +33,13 @@ def refuse_misfit(parent: Run, settings: Settings) -> None:
             f"{parent.name} was trained on the {old.task} task, whose robot is not that of "
             f"the {settings.task} task."
         )
-    if settings.actor_layers != old.actor_layers:
-        raise SettingsError(
-            f"actor_layers must be {old.actor_layers} to start from {parent.name}, "
-            f"not {settings.actor_layers}.",
-            ("actor_layers",),
-        )
+    for name in ("actor_layers", "activation", "squash_mean"):
+        if (wanted := getattr(old, name)) != (found := getattr(settings, name)):
+            only_ppo = " Only PPO has that setting." * (not settings.uses(name))
+            raise SettingsError(
+                f"{name} must be {wanted} to start from {parent.name}, not {found}.{only_ppo}",
+                (name,),
+            )
     if settings.actor_width < old.actor_width:
         raise SettingsError(
             f"actor_width must be at least {old.actor_width} to start from {parent.name}, "

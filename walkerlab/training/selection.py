@@ -8,7 +8,6 @@ The episodes are played on an idle core while training goes on. Evaluations are 
 at a time and in order, so the choice does not depend on the number of cores.
 """
 
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -17,15 +16,14 @@ from typing import Any
 
 import numpy as np
 
+from walkerlab.critic import Critic
 from walkerlab.policy import Policy
 from walkerlab.runs.plan import Counters
 from walkerlab.runs.records import Checkpoint, Evaluation
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
-from walkerlab.settings.budget import FULL_ITERATIONS
 from walkerlab.tasks import get_task
-from walkerlab.tasks.environments import within_bounds
-from walkerlab.training.terrains import selection_generators
+from walkerlab.training.checks import play, screen
 
 SCREEN_TERRAINS, BATCH_TERRAINS = 4, 16
 CONTENDERS = 3
@@ -36,21 +34,6 @@ Submit = Callable[..., Future[Any]]  # a function and its arguments, as the sche
 Waits = Iterator[list[Future[Any]]]  # each item must be done before the next is asked for
 
 
-def play(stop: threading.Event, policy: Policy, first: int, last: int) -> tuple[list[float], int]:
-    """The noiseless returns on selection terrains `first` to `last`, and the steps they took."""
-    task, robots = get_task(policy.world), np.arange(last - first)
-    simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS)
-    observation, returns, lengths = simulator.reset(robots), 0.0 * robots, 0 * robots
-    while len(robots) and not stop.is_set():
-        steps = np.minimum(policy.action_repeat, task.max_steps - lengths[robots])
-        moved = simulator.hold(robots, within_bounds(policy(observation)), steps)
-        returns[robots] += moved.reward_parts.sum(1)
-        lengths[robots] += moved.steps
-        going = ~moved.fell & ~moved.finished & (lengths[robots] < task.max_steps)
-        robots, observation = robots[going], moved.observation[going]
-    return returns.round(2).tolist(), int(lengths.sum())
-
-
 class Selector:
     """Keeps the checkpoint's evaluations, best actor and snapshots."""
 
@@ -58,6 +41,7 @@ class Selector:
         self, settings: Settings, checkpoint: Checkpoint, writer: RunWriter, submit: Submit
     ) -> None:
         self.task, self.terrains = get_task(settings.world), settings.selection_terrains
+        self.used = settings.used()
         self.checkpoint, self.writer, self.submit = checkpoint, writer, submit
         goals = (checkpoint.plan.stop_at_score, self.task.solved_score, np.inf)
         self.goal = next(goal for goal in goals if goal is not None)
@@ -68,10 +52,10 @@ class Selector:
     def has_reached_goal(self) -> bool:
         return any(map(self._proven, self.checkpoint.evaluations))
 
-    def evaluate(self, policy: Policy, is_last: bool) -> None:
+    def evaluate(self, policy: Policy, critic: Critic | None, is_last: bool) -> None:
         """Put an actor in line. It is dealt with by later calls of `advance`."""
         self.pending.append(
-            self._evaluation(policy, self.checkpoint.counters.model_copy(), is_last)
+            self._evaluation(policy, critic, self.checkpoint.counters.model_copy(), is_last)
         )
 
     def advance(self, seconds: float = 0) -> bool:
@@ -86,12 +70,16 @@ class Selector:
         self.checkpoint.evaluation_seconds += time.perf_counter() - started
         return has_ended
 
-    def _evaluation(self, policy: Policy, when: Counters, is_last: bool) -> Waits:
-        yield (batches := self._begin(policy, 0, SCREEN_TERRAINS))
+    def _evaluation(
+        self, policy: Policy, critic: Critic | None, when: Counters, is_last: bool
+    ) -> Waits:
+        yield (batches := [self.submit(screen, policy, critic, self.used, SCREEN_TERRAINS)])
         screened = Evaluation(
             **when.model_dump(),
             returns=self._returns(batches),
             actor=self.writer.save_actor(policy),
+            critic=self.writer.save_critic(critic) if critic else None,
+            health=batches[0].result().health,
         )
         self.checkpoint.evaluations.append(screened)
         self._choose()
@@ -111,8 +99,8 @@ class Selector:
 
     def _returns(self, batches: list[Future[Any]]) -> list[float]:
         results = [batch.result() for batch in batches]
-        self.checkpoint.evaluation_steps += sum(steps for _, steps in results)
-        return [value for returns, _ in results for value in returns]
+        self.checkpoint.evaluation_steps += sum(played.steps for played in results)
+        return [value for played in results for value in played.returns]
 
     def _worth_confirming(self, leader: Evaluation, when: Counters, is_last: bool) -> bool:
         cost = self.terrains * self.task.max_steps
@@ -130,7 +118,7 @@ class Selector:
         kept = [best, *ranked[:CONTENDERS], *(evaluations[i] for i in self.checkpoint.snapshots)]
         for evaluation in ranked:
             if evaluation not in kept:
-                evaluation.actor = None
+                evaluation.actor = evaluation.critic = None
 
     def _ranked(self) -> list[Evaluation]:
         held = [evaluation for evaluation in self.checkpoint.evaluations if evaluation.actor]

@@ -1,21 +1,27 @@
 """What all visitors share: the job queue, and whatever was costly to make."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
 import streamlit as st
 
+from walkerlab.critic import Critic
 from walkerlab.episode import Episode
+from walkerlab.evaluation import values
+from walkerlab.evaluation.crowd import noisy_crowd
 from walkerlab.evaluation.playing import record
 from walkerlab.jobs import JobQueue
 from walkerlab.runs.run import Run, stamp_of
+from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.settings import World
 from walkerlab.studies.results import Result, results, study_score
 from walkerlab.studies.study import Study
 from walkerlab.tasks.disturbance import Disturbance
 from walkerlab.tasks.walker import Walker
+from walkerlab.views import inside as insides
 from walkerlab.views import pictures
 from walkerlab.views import replay as replays
 from walkerlab.views.scene import Entrant, build_scene
@@ -121,9 +127,35 @@ def strip(recording: Recording, name: str, start: float) -> bytes:
     return pictures.strip(build_scene([Entrant(recording.episode, name)]), start)
 
 
-@_kept(16)
-def preview(recording: Recording) -> str:
-    return replays.preview([Entrant(recording.episode)])
+def preview(run: Run, actor: str | int, noise: float | Critic | None) -> tuple[str, int]:
+    """JSON for the actor's first seconds among noisy robots, and how many of those fell."""
+
+    def make() -> tuple[str, int]:
+        if noise is None:
+            return replays.preview(
+                [Entrant(recording(run, actor, 0, None, PREVIEW_STEPS).episode)]
+            ), 0
+        theta, iterations = s.ou_theta if s.noise_type == "ou" else 1, s.solver_iterations
+        given = run.policy(actor), noise, PREVIEW_STEPS, theta, iterations
+        # In a worker while the run trains here, as Box2D would hold Python's lock against it.
+        if run.is_active:
+            crowd = SCHEDULER.test(Job(), noisy_crowd, *given).result()
+        else:
+            crowd = noisy_crowd(threading.Event(), *given)
+        episode = recording(run, actor, 0, None, PREVIEW_STEPS).episode
+        return replays.among_crowd(episode, crowd), crowd.falls
+
+    s, size = run.settings, noise.digest if isinstance(noise, Critic) else noise
+    return cast(tuple[str, int], _made(key_of(run, actor, "preview", run.id, size), make))
+
+
+def inside(recording: Recording, run: Run, actor: str | int, critic: Critic | None) -> str:
+    def make() -> str:
+        episode, policy = recording.episode, run.policy(actor)
+        found = values.of_episode(run.settings, policy, critic, episode) if critic else None
+        return replays.replay([Entrant(episode)], insides.plots(episode, policy, critic, found))
+
+    return cast(str, _made(repr((recording.key, "inside", run.id, critic and critic.digest)), make))
 
 
 @_kept(16)

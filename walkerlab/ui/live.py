@@ -5,10 +5,12 @@ from typing import TypeVar
 
 import streamlit as st
 
+from walkerlab.critic import Critic
+from walkerlab.evaluation.crowd import ROBOTS
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.training.duration import time_taken
-from walkerlab.ui import actions, cached, pickers, player, queue_rows
+from walkerlab.ui import actions, cached, health, pickers, player, queue_rows
 from walkerlab.ui.layout import chart, errors_shown, plain
 from walkerlab.ui.visitors import visitor
 from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
@@ -99,7 +101,7 @@ def featured(runs: Sequence[Run], task: str) -> list[Run]:
     return [*last_seen, *(run for run in runs if run.has_actor), *examples][:1]
 
 
-def stage(runs: list[Run]) -> None:
+def stage(runs: list[Run], chosen_noise: float | None) -> None:
     """The first run's walker and curve, with the others waiting below."""
     run = runs[0]
     if run.is_active:
@@ -108,18 +110,27 @@ def stage(runs: list[Run]) -> None:
         _result_row(run)
     with st.container(height=player.PREVIEW_HEIGHT, border=False), errors_shown():
         if run.has_actor:
-            actor = run.snapshots[-1].steps if run.is_active and run.snapshots else "best"
-            recording = cached.recording(
-                run, actor, 0, max_steps=cached.PREVIEW_STEPS if run.is_active else None
-            )
-            player.preview(
-                cached.preview(recording), f"{pickers.actor_label(actor)}, without noise"
-            )
+            _preview(run, chosen_noise)
     curve = cached.of_runs(reward_curves, [run], run.checkpoint.plan.unit, height=310, live=True)
     chart(curve, "Reward of each training episode")
+    if not (run.is_active or run.is_example):
+        health.show_diagnosis(run)
     st.caption(HOW_TO_READ)
     for waiting in runs[1:]:
         queue_rows.run_row(waiting)
+
+
+def _preview(run: Run, chosen_noise: float | None) -> None:
+    """A run in training shows its own noise. Any other shows the noise that the form is set to."""
+    actor = run.snapshots[-1].steps if run.is_active and run.snapshots else "best"
+    noise = run.critic(actor) if run.is_active or chosen_noise is None else chosen_noise
+    json, falls = cached.preview(run, actor, noise)
+    caption = f"{pickers.actor_label(actor)}, without noise"
+    if noise is not None:
+        size = noise.noise_std.mean() if isinstance(noise, Critic) else noise
+        caption += f". Faint: {ROBOTS} robots with noise {size:.2f}"
+        caption += f", of which {falls} fall" if falls else ""
+    player.preview(json, caption)
 
 
 def _result_row(run: Run) -> None:

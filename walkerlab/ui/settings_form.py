@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS
+from walkerlab.presets.additions import ADDITIONS, among
 from walkerlab.presets.paper import STATED_IN_PAPER
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, BUDGETS, Settings, World, choices, value_type
@@ -26,6 +27,7 @@ OF_THE_LEARNER = [name for name in ABOUT if name not in (*UP_FRONT, *OF_THE_WORL
 PRESET_HELP = {
     "quick": "Tuned for speed.",
     "best": "Tuned for the final score, whatever the wait.",
+    "textbook": "The published algorithm, with none of our additions. It is slow.",
     "paper": "The paper's 4 × 1024 actor and 5000 episodes. Takes an hour or more.",
 }
 USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
@@ -40,11 +42,17 @@ def settings_form(
     with front:
         task = _choice("task", choices("task"), "walker", "task")
         algo = _choice("algo", choices("algo"), "ppo", "algo", str.upper)
-        noise_place = st.container()
+        additions_place, noise_place = st.container(), st.container(gap="xsmall")
         left, right = st.columns([7, 3], gap="xsmall")
         presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
-            preset = _choice("preset", presets, "quick", f"{_prefix(task)}{algo}-preset")
+            preset = _choice(
+                "preset",
+                presets,
+                "quick",
+                f"{_prefix(task)}{algo}-preset",
+                help=_presets_help(task),
+            )
         with advanced:
             parent = _parent(runs, task)
         with right:
@@ -57,7 +65,10 @@ def settings_form(
             chosen |= _fields(resolve(**chosen), OF_THE_WORLD, {}, places)
         base = resolve(**chosen)
         with front:
-            st.caption(f"Starts from **{plain(parent.name)}**." if parent else _preset_help(base))
+            if parent or preset != "quick":
+                st.caption(
+                    f"Starts from **{plain(parent.name)}**." if parent else PRESET_HELP[preset]
+                )
             _world_note(base.world)
         with noise_place:
             values = {"seed": seed} | _noise(base)
@@ -70,6 +81,11 @@ def settings_form(
         for name in places.keys() & error.settings:
             places[name].error(plain(in_labels(error)))
         raise SettingsError(in_labels(error)) from None
+    with additions_place:
+        _additions_note(settings)
+    if settings.uses("final_noise_share"):
+        last = settings.noise_std * settings.final_noise_share
+        noise_place.caption(f"The noise shrinks in training: {settings.noise_std:.2f} → {last:.2f}")
     return settings, parent
 
 
@@ -95,11 +111,21 @@ def in_labels(error: SettingsError) -> str:
     return re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
 
 
-def _preset_help(base: Settings) -> str:
-    best = PRESETS[base.task]["best"]
-    if base.preset == "quick" and base.algo not in best:
-        return f"{PRESET_HELP['quick']} {' or '.join(best).upper()} also has a Best preset."
-    return PRESET_HELP[base.preset]
+def _presets_help(task: str) -> str:
+    return "\n".join(
+        f"- **{name.capitalize()}** ({', '.join(algos).upper()}). {PRESET_HELP[name]}"
+        for name, algos in PRESETS[task].items()
+    )
+
+
+def _additions_note(settings: Settings) -> None:
+    added = list(among(ADDITIONS, settings.used()))
+    shown = ", ".join(added[:2]) + f" and {len(added) - 2} more" * (len(added) > 2)
+    st.caption(
+        f"Adds {shown or 'nothing'}. Paid {plain(settings.paid)}.",
+        help=f"Added to the published algorithm: {', '.join(added) or 'nothing'}. "
+        "**Advanced** has their settings. Curves and scores never use the learner's weights.",
+    )
 
 
 def _parent(runs: Sequence[Run], task: str) -> Run | None:

@@ -1,4 +1,4 @@
-"""How training went: the paper's Figure 2, and the losses and noise behind it."""
+"""How training went: the paper's Figure 2."""
 
 import math
 from collections import Counter
@@ -16,11 +16,6 @@ from walkerlab.views.figure import Figure, Spec, colour_scale, legend_of, marks,
 from walkerlab.views.palette import GUIDE_COLOUR, colour_of, distinct
 
 AXES = {"episodes": "Episodes", "steps": "Simulator steps", "seconds": "Seconds of training"}
-DIAGNOSTICS = {
-    "noise_std": "Noise standard deviation",
-    "actor_loss": "Actor loss",
-    "critic_loss": "Critic loss",
-}
 MEAN_WINDOW = 100
 CROSS = "M-1,-1L1,1M-1,1L1,-1"
 MAX_POINTS = 600  # per line, so that a long run costs the browser no more than a short one
@@ -54,7 +49,7 @@ def reward_curves(
     goals = {get_task(run.settings.world).solved_score for run in runs}
     solved = goals.pop() if len(goals) == 1 else None
     groups = seed_groups(runs) if grouped else [[run] for run in runs]
-    colours = _colours(groups)
+    colours = colours_of(groups)
     spec = _reward_spec(colours, axis, height, solved, end, not live)
     labelled = [(label, group) for (label, _), group in zip(colours, groups, strict=True)]
     alone = {label: group[0] for label, group in labelled if len(group) == 1}
@@ -84,27 +79,8 @@ def seed_curves(
 ) -> Figure:
     """`curves` holds a band and its faint lines for each label, as `across_seeds` makes them."""
     shown = tuple((label, colours[label]) for label in curves)
-    layers = _band_layers([_x("x", axis), _colour(shown, legend=True)], title, dash_dot)
+    layers = _band_layers([axis_of("x", axis), by_run(shown, legend=True)], title, dash_dot)
     return Figure(spec_of(alt.layer(*layers).properties(height=380)), _band_datasets(curves))
-
-
-def diagnostic(runs: Sequence[Run], column: str, axis: str) -> Figure:
-    tables = [
-        thinned(run.timed_log("progress")[[axis, column]].dropna()).assign(run=label)
-        for label, run in zip(labels_of(runs), runs, strict=True)
-    ]
-    # A critic's loss can span many powers of ten, within a run and between runs.
-    scale = alt.Scale(type="log") if column == "critic_loss" else alt.Scale()
-    chart = (
-        marks("progress")
-        .mark_line()
-        .encode(
-            _x(axis, axis),
-            alt.Y(f"{column}:Q", title=DIAGNOSTICS[column], scale=scale),
-            _colour(_colours([[run] for run in runs]), legend=False),
-        )
-    )
-    return Figure(spec_of(chart.properties(height=240)), {"progress": pd.concat(tables)})
 
 
 def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -156,18 +132,18 @@ def group_labels(groups: Sequence[Sequence[Run]]) -> list[str]:
     ]
 
 
-def _colours(groups: Sequence[Sequence[Run]]) -> Colours:
+def colours_of(groups: Sequence[Sequence[Run]]) -> Colours:
     colours = distinct([colour_of(group[0]) for group in groups])
     return tuple(zip(group_labels(groups), colours, strict=True))
 
 
-def _x(field: str, axis: str, end: int | None = None) -> alt.X:
+def axis_of(field: str, axis: str, end: int | None = None) -> alt.X:
     scale = alt.Scale(domain=[0, end], nice=False) if end else alt.Scale(nice=False)
     labels = alt.Axis(format="~s" if axis == "steps" else ",~f", tickCount=6)
     return alt.X(f"{field}:Q", title=AXES[axis], scale=scale, axis=labels)
 
 
-def _colour(colours: Colours, legend: bool) -> alt.Color:
+def by_run(colours: Colours, legend: bool) -> alt.Color:
     key = legend_of([label for label, _ in colours], symbolType="stroke", symbolStrokeWidth=5)
     return alt.Color("run:N", scale=colour_scale(dict(colours)), legend=key if legend else None)
 
@@ -179,7 +155,7 @@ def _reward_spec(
     def y(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", title="Episode reward", axis=alt.Axis(tickCount=6))
 
-    shared: list[Any] = [_x("x", axis, end), _colour(colours, legend)]
+    shared: list[Any] = [axis_of("x", axis, end), by_run(colours, legend)]
     tooltip = [
         alt.Tooltip("run:N", title="Run"),
         alt.Tooltip("mean:Q", title="Noiseless mean", format=".1f"),

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from walkerlab.episode import Array, Episode
+from walkerlab.evaluation.crowd import Crowd
 from walkerlab.gait.travel import spans
 from walkerlab.views.episode_charts import UNITS, limits
 from walkerlab.views.figure import encoded, spoken
 from walkerlab.views.gait_charts import joint_pairs
 from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS, RUN_COLOURS
-from walkerlab.views.scene import Entrant, build_scenes
+from walkerlab.views.scene import Entrant, build_scene, build_scenes
 
 Data = dict[str, Any]
 
@@ -23,7 +24,15 @@ def preview(entrants: Sequence[Entrant], frames: int | None = None) -> str:
     return encoded(_scenes(entrants, frames))
 
 
-def replay(entrants: Sequence[Entrant]) -> str:
+def among_crowd(episode: Episode, crowd: Crowd) -> str:
+    """JSON for a scene with noisy robots around its walker. They may outlast it."""
+    frames = max(len(episode), len(crowd.poses) * crowd.action_repeat)
+    ghosts = {"poses": crowd.poses[:, :, ::-1].round(2), "repeat": crowd.action_repeat}
+    scene = asdict(build_scene([Entrant(episode)], frames=frames))
+    return encoded({"scenes": [scene], "crowd": ghosts})
+
+
+def replay(entrants: Sequence[Entrant], plots: Data | None = None) -> str:
     """JSON for the scene with its plots and footfalls, and a lone walker's overlays."""
     first, alone = entrants[0].episode, len(entrants) == 1
     joints = first.setup.robot.joints
@@ -44,9 +53,10 @@ def replay(entrants: Sequence[Entrant]) -> str:
             zip(first.setup.robot.feet, entrant.episode.contacts.T, strict=True)
         )
     ]
-    plots = {name: _plots(traces, alone) for name, traces in groups.items()}
-    if alone and first.setup.world.reward:
-        plots = {"Terms of the goal": _term_plots(first)} | plots
+    if plots is None:
+        has_terms = alone and first.setup.world.reward
+        plots = {"Terms of the goal": _term_plots(first)} if has_terms else {}
+        plots |= {name: _plots(traces, alone) for name, traces in groups.items()}
     return encoded(
         {
             **_scenes(entrants),
@@ -98,15 +108,17 @@ def _scenes(entrants: Sequence[Entrant], frames: int | None = None) -> Data:
     return {"scenes": [asdict(scene) | {"camera": scene.camera[:frames]} for scene in scenes]}
 
 
+def plot_of(title: str, *lines: Data, ends: tuple[float, float] | None = None) -> Data:
+    """Each line has `values` and a `colour`, and may have a `label` and a `band`."""
+    values = np.concatenate([[0], *(line["values"] for line in lines)])
+    low, high = ends or (float(values.min()), float(values.max()))
+    limits = [float(f"{end:.2g}") for end in {low, high}]
+    return {"title": title, "limits": limits, "extent": [low, high], "lines": lines}
+
+
 def _term_plots(episode: Episode) -> list[Data]:
-    plots = []
     terms = zip(episode.setup.reward_names, episode.reward_parts.T, cycle(RUN_COLOURS))
-    for term, values, colour in terms:
-        ends = np.array([min(0, values.min()), max(0, values.max())])
-        line = {"label": "", "colour": colour, "dashed": False, "values": values}
-        limits = [float(f"{end:.2g}") for end in np.unique(ends)]
-        plots.append({"title": term, "limits": limits, "extent": ends, "lines": [line]})
-    return plots
+    return [plot_of(term, {"values": values, "colour": colour}) for term, values, colour in terms]
 
 
 def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Data]:

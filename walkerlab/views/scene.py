@@ -66,10 +66,12 @@ def build_scenes(entrants: Sequence[Entrant]) -> list[Scene]:
     return [build_scene(together, entrants) for together in worlds.values()]
 
 
-def build_scene(entrants: Sequence[Entrant], beside: Sequence[Entrant] = ()) -> Scene:
+def build_scene(
+    entrants: Sequence[Entrant], beside: Sequence[Entrant] = (), frames: int = 0
+) -> Scene:
     """The entrants must share a terrain. Its length and its scale also suit those `beside` it."""
     episodes, everyone = [e.episode for e in entrants], [e.episode for e in (*entrants, *beside)]
-    setup, frames = episodes[0].setup, max(map(len, everyone))
+    setup, frames = episodes[0].setup, max(frames, *map(len, everyone))
     ground = [np.array(polygon) for polygon in setup.ground]
     surface = ground[0][: ground[0][:, 0].argmax() + 1]
     start = round(episodes[0].poses[0, 0, 0], 1)

@@ -58,6 +58,17 @@ function paintGround(pen, { ground, blocks, paints }, pixel) {
   for (const block of blocks) paintShape(pen, block);
 }
 
+function paintWalker(pen, { outlines, fills }, pose) {
+  pose.forEach(([x, y, angle], part) => {
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(angle);
+    pen.fillStyle = fills[part];
+    paintShape(pen, outlines[part]);
+    pen.restore();
+  });
+}
+
 // Each world has a panel of its own.
 function paintScenes(canvas, data, frame, shown, caption, font) {
   const { pen, width, height } = begin(canvas, font);
@@ -73,7 +84,7 @@ function paintScenes(canvas, data, frame, shown, caption, font) {
   });
 }
 
-function paintScene({ pen, width, height, font }, scene, { overlays, callouts }, frame, shown, caption) {
+function paintScene({ pen, width, height, font }, scene, { overlays, callouts, crowd }, frame, shown, caption) {
   const { paints, walkers } = scene;
   const [x, y, viewWidth, viewHeight] = scene.camera[frame];
   const zoom = Math.min(width / viewWidth, height / viewHeight);
@@ -83,17 +94,13 @@ function paintScene({ pen, width, height, font }, scene, { overlays, callouts },
   pen.save();
   pen.transform(zoom, 0, 0, -zoom, width / 2 - x * zoom, height / 2 + y * zoom);
   paintGround(pen, scene, 1 / zoom);
-  pen.globalAlpha = walkers.length > 1 ? 0.8 : 1;
-  for (const walker of walkers) {
-    walker.poses[frame].forEach(([partX, partY, angle], part) => {
-      pen.save();
-      pen.translate(partX, partY);
-      pen.rotate(angle);
-      pen.fillStyle = walker.fills[part];
-      paintShape(pen, walker.outlines[part]);
-      pen.restore();
-    });
+  if (crowd) {
+    const poses = crowd.poses[Math.min(Math.floor(frame / crowd.repeat), crowd.poses.length - 1)];
+    pen.globalAlpha = 0.2;
+    for (const pose of poses) paintWalker(pen, walkers[0], pose);
   }
+  pen.globalAlpha = walkers.length > 1 ? 0.8 : 1;
+  for (const walker of walkers) paintWalker(pen, walker, walker.poses[frame]);
   if (overlays) paintOverlays(pen, overlays, frame, shown, paints, 1 / zoom);
   pen.restore();
 
@@ -173,13 +180,19 @@ function paintPlot(canvas, plot, view) {
       write(pen, limit, GUTTER - 8, down(limit), view.ink, "right");
     }
     let right = width;
-    for (const { values, colour, dashed, label } of plot.lines.toReversed()) {
-      const visible = values.slice(view.first, view.first + view.span + 1);
-      const points = visible.map((value, offset) => [across(view.first + offset), down(value)]);
-      line(pen, points, colour, dashed ? 1.2 : 2.2, dashed ? [4, 3] : []);
+    const inView = (values) =>
+      values.slice(view.first, view.first + view.span + 1).map((value, offset) => [across(view.first + offset), down(value)]);
+    for (const { values, colour, dashed, label, band } of plot.lines.toReversed()) {
+      if (band) {
+        pen.fillStyle = `${colour}40`;
+        trace(pen, [...inView(band[0]), ...inView(band[1]).reverse()]);
+        pen.fill();
+      }
+      line(pen, inView(values), colour, dashed ? 1.2 : 2.2, dashed ? [4, 3] : []);
       if (dashed || view.frame >= values.length) continue;
-      write(pen, `${label && `${label}:`} ${values[view.frame].toFixed(2)}`, right, TITLE / 2, colour, "right");
-      right -= label ? 130 : 70;
+      const name = label ? `${label}: ` : "";
+      write(pen, name + values[view.frame].toFixed(2), right, TITLE / 2, colour, "right");
+      right -= pen.measureText(name).width + 70;
     }
   });
 }

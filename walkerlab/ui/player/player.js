@@ -63,7 +63,7 @@ class Player {
 
   layOut() {
     this.plots = this.data.plots[this.control("joints").value];
-    const heights = [...this.plots.map(() => 90), TITLE + 4 + 15 * this.data.footfalls.length];
+    const heights = [...this.plots.map(({ height }) => height ?? 90), TITLE + 4 + 15 * this.data.footfalls.length];
     this.panels = heights.map((height) => {
       const canvas = document.createElement("canvas");
       canvas.style.height = `${height}px`;

@@ -8,6 +8,7 @@ import streamlit as st
 from walkerlab.episode import Episode
 from walkerlab.evaluation.scoring import robustness
 from walkerlab.runs.run import Run
+from walkerlab.tasks import get_task
 from walkerlab.tasks.disturbance import KINDS, Disturbance
 from walkerlab.ui import actions, cached, links, pickers, player
 from walkerlab.ui.downloads import figure_downloads
@@ -51,6 +52,12 @@ def _choose(episode: Episode) -> Disturbance:
             joints = {joint.name: spoken(joint.name) for joint in episode.setup.robot.joints}
             more["joint"] = links.option(
                 st.selectbox, "Motor", joints, list(joints)[1], "joint", width=160
+            )
+        if kind == "blind":
+            groups = {name: spoken(name) for name in get_task(episode.setup.world).sensors}
+            meaning = "They keep the reading that they had at the start."
+            more["sensors"] = links.option(
+                st.selectbox, "Sensors", groups, "hull angle", "sensors", width=180, help=meaning
             )
     return Disturbance(kind, strength, **more)
 

@@ -6,12 +6,19 @@ from functools import partial
 import streamlit as st
 
 from walkerlab.episode import Episode
+from walkerlab.gait import human
 from walkerlab.gait.measures import LEADING_MEASURES, MEASURES, RULES, Gait, measure_gait
-from walkerlab.gait.strides import find_strides
+from walkerlab.gait.strides import Strides, find_strides
 from walkerlab.ui.downloads import download
 from walkerlab.ui.layout import chart, plain
 from walkerlab.views import files
-from walkerlab.views.gait_charts import joint_pairs, phase_portrait, stride_cycle
+from walkerlab.views.gait_charts import (
+    beside_children,
+    ground_forces,
+    joint_pairs,
+    phase_portrait,
+    stride_cycle,
+)
 
 
 def show(episode: Episode) -> None:
@@ -48,6 +55,27 @@ def show(episode: Episode) -> None:
             chart(stride_cycle(episode, bounds, pair, "torque"), f"{pair} torque over a stride")
         with portrait:
             chart(phase_portrait(episode, bounds, pair), f"{pair} speed against angle")
+    if episode.ground_forces.size:
+        chart(ground_forces(episode, bounds), "The ground's upward force on each foot")
+    if episode.setup.task != "cheetah":
+        _beside_children(episode, strides, gait)
+
+
+def _beside_children(episode: Episode, strides: Strides, gait: Gait) -> None:
+    st.subheader("Beside people")
+    figures = beside_children(episode, strides)
+    for column, (title, figure) in zip(st.columns(3), figures.items(), strict=False):
+        with column:
+            chart(figure, f"{title}, beside children's")
+    st.markdown(
+        f"Duty factor: **{gait.shown('duty_factor')}**, and {human.DUTY_FACTOR:.0%} for children. "
+        f"Double support: **{gait.shown('double_support')}**, and {human.DOUBLE_SUPPORT:.0%}."
+    )
+    st.caption(
+        "Grey: children walking at their own speed, mean ± standard deviation (Schwartz, "
+        "Rozumalski and Trost, 2008). The walker has no ankle and no foot, so it cannot roll from "
+        "heel to toe or push off as they do."
+    )
 
 
 def _measures(gait: Gait, names: Iterable[str]) -> None:
