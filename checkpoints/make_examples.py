@@ -21,20 +21,45 @@ RECIPES = {
     "walker-champion": Settings(preset="best"),
     "hardcore-champion": Settings(task="hardcore", preset="best"),
     "cheetah-champion": Settings(task="cheetah", preset="best"),
-    "walker-stroll": Settings(reward=goals.walk_at(1.5)),
+    "walker-stroll": Settings(reward=goals.walk_at(1.5), seed=1),  # seed 0 has over 5% flight
     "walker-backwards": Settings(reward=goals.BACKWARDS),
     "walker-moon": Settings(gravity=1.62),
-    "walker-sturdy": Settings(),
+    # A robot that is pushed back loses pay for as long as it stays up, so a fall must cost much.
+    "walker-sturdy": Settings(
+        steps=2_400_000,
+        random_push=350,
+        forward_push_share=0,
+        fall_penalty=100,
+        effort_weight=1.5,
+        patience=200,
+        reward_scale=0.05,
+        envs=96,
+        batch_size=768,
+        epochs=8,
+        discount=0.985,
+        gae_lambda=0.8,
+        noise_std=0.5,
+        final_noise_share=0.5,
+        learning_rate=1.2e-3,
+        critic_learning_rate=3e-3,
+        actor_width=96,
+        critic_width=128,
+        averaging=0.9,
+        evaluations=10,
+    ),
     # Failed runs, for a class to diagnose.
     "mystery-1": Settings(algo="ddpg", steps=30_000, tau=1, learning_rate=0.03, evaluations=8),
     "mystery-2": Settings(steps=120_000, fall_penalty=100, effort_weight=10, evaluations=8),
     "mystery-3": Settings(steps=120_000, noise_std=2, noise_schedule="fixed", evaluations=8),
 }
+PARENTS = {"walker-sturdy": "walker-ppo"}
 
 
 def ship(name: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        run = walkerlab.train(RECIPES[name], f"new-{name}", runs_dir=folder)
+        run = walkerlab.train(
+            RECIPES[name], f"new-{name}", parent=PARENTS.get(name), runs_dir=folder
+        )
         score = walkerlab.evaluate(run)
         files = portable_files(run, snapshots=not name.startswith("mystery"))
     # Links name an example by its id, so it keeps that when it is made again.

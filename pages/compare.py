@@ -60,6 +60,10 @@ def show_details(runs: list[Run], axis: str) -> None:
         table = cached.of_runs(make, runs)
         if (shown := st.expander(f"{title} ({len(table)})", key=title, on_change="rerun")).open:
             shown.dataframe(table, height="content")
+    if code := tables.code_differences(runs):
+        with st.expander("Their own code, and how it differs"):
+            for text, language in code:
+                st.code(text, language)
     if (charts := st.expander("Health of training", key="health", on_change="rerun")).open:
         with charts:
             health.show_charts(runs, axis)

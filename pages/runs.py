@@ -8,7 +8,7 @@ from walkerlab.runs.store import Store
 from walkerlab.ui import live, queue_rows
 from walkerlab.ui.layout import plain
 from walkerlab.ui.links import tabs
-from walkerlab.ui.runs import bin_tab, import_tab, leaderboard_tab, manage_tab
+from walkerlab.ui.runs import assignment_tab, bin_tab, import_tab, leaderboard_tab, manage_tab
 from walkerlab.ui.visitors import sign_out_button, visitor
 
 store = Store()
@@ -29,6 +29,7 @@ tabs(
         "All runs": partial(manage_tab.show, runs),
         "Import": import_tab.show,
         "Leaderboard": partial(leaderboard_tab.show, runs),
+        "Assignments": partial(assignment_tab.show, runs),
         "Bin": bin_tab.show,
     },
     key="part",

@@ -14,6 +14,7 @@ from walkerlab.bundles.packing import pack_run
 from walkerlab.bundles.unpacking import import_bytes
 from walkerlab.cli import main
 from walkerlab.episode import Episode
+from walkerlab.evaluation.scoring import play_trial
 from walkerlab.presets import goals
 from walkerlab.settings import world_of
 from walkerlab.settings.formula import FormulaError
@@ -146,3 +147,19 @@ def test_each_random_disturbance_changes_the_robots_and_repeats_with_the_seed(na
             robots.step(policy(robots.observation))
         ends.append(robots.observation)
     assert not np.allclose(ends[0], ends[1], atol=1e-3) and (ends[1] == ends[2]).all()
+
+
+def test_the_best_actor_of_a_disturbed_run_is_chosen_under_its_disturbances():
+    policy, stop = walkerlab.load_policy("walker-ppo"), threading.Event()
+    pushed = play(stop, policy, 0, 4, Settings(random_push=500).shaping)
+    assert max(pushed.returns) < 300 < np.median(play(stop, policy, 0, 4).returns)
+
+
+def test_the_sturdy_example_takes_the_push_that_makes_the_plain_one_fall():
+    def finished(name):
+        policy, push = walkerlab.load_policy(name), walkerlab.Disturbance("push", 300)
+        return sum(
+            play_trial(policy, policy.world, (n, push)).outcomes == "finished" for n in range(10)
+        )
+
+    assert finished("walker-ppo") <= 1 and finished("walker-sturdy") >= 8

@@ -8,9 +8,12 @@ import streamlit as st
 from helpers import EVERY_PRESET, tiny
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
+from torch import nn
 
 import walkerlab
 from walkerlab import Settings
+from walkerlab.bundles.unpacking import import_bytes
+from walkerlab.coursework.assignment import parse_assignment
 from walkerlab.paths import HOME
 from walkerlab.runs.store import Store
 from walkerlab.settings import ABOUT, BUDGETS
@@ -189,3 +192,30 @@ def test_train_more_says_how_long_and_asks_if_that_is_long():
     app = opened("Runs", run=run.id, **{f"more-{run.id}-steps": 10**9})
     next(button for button in app.button if "Train more · about" in button.label).click().run()
     assert labelled(app.button, "Start anyway") and run.reopened().status == "finished"
+
+
+@pytest.mark.parametrize("view", ["Replay", "Gait", "Side by side", "Inside", "Disturb"])
+def test_a_run_with_a_goal_opens_in_every_view(view):
+    app = opened("Watch", run="walker-backwards", view=view)
+    assert not app.error and any("Altered" in text.value for text in app.markdown)
+
+
+def test_the_froude_study_opens_on_its_gaits():
+    app = opened("Studies", kind="Sweeps", sweep="shipped-froude", measure="stride_length")
+    assert not app.error and len(app.get("vega_lite_chart")) == 3
+
+
+def test_a_log_without_a_policy_and_an_adopted_policy_break_no_page(store):
+    import_bytes(b"r,l,t\n1,2,3\n4,5,6", "log.csv", store)
+    walkerlab.adopt(nn.Sequential(nn.Linear(24, 4)))
+    for title in ("Train", "Build", "Compare", "Runs"):
+        assert not opened(title).error
+    assert not opened("Watch", view="Inside").error
+
+
+def test_the_app_writes_an_assignment_that_reads_back():
+    app = opened(
+        "Runs", part="Assignments", role="write", lock=["gravity", "algo"], **{"lock-gravity": 4}
+    )
+    written = parse_assignment(app.code[0].value.encode(), "written")
+    assert (written.world, written.locked) == ({"gravity": 4}, {"algo": "ppo"})

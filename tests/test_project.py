@@ -12,9 +12,12 @@ from walkerlab.paths import HOME
 LAYERS = [
     "cli",
     "ui",
+    "notebook",
     "jobs",
     "classroom",
+    "coursework",
     "bundles",
+    "exchange",
     "lessons",
     "views",
     "studies",
@@ -32,6 +35,7 @@ LAYERS = [
     "settings",
     "presets",
     "paths",
+    "display",
     "errors",
 ]
 

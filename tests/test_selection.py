@@ -16,7 +16,7 @@ def select(actors, steps_apart=30_000):
     writer = SimpleNamespace(save_actor=lambda index: f"{index:x}", run=run)
 
     def submit(function, index, *given):
-        first, last = given if function is play else (0, given[-1])
+        first, last = given[:2] if function is play else (0, given[-1])
         future = Future()
         future.set_result(Played(actors[index][first:last], 800 * (last - first)))
         return future

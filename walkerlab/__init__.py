@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from walkerlab.errors import LabError as LabError
     from walkerlab.evaluation.playing import record as record
     from walkerlab.evaluation.scoring import evaluate as evaluate
+    from walkerlab.exchange.adopting import adopt as adopt
     from walkerlab.gait.measures import measure_gait as measure_gait
     from walkerlab.runs.store import load_policy as load_policy
     from walkerlab.settings import Settings as Settings
     from walkerlab.tasks import make_env as make_env
     from walkerlab.tasks.disturbance import Disturbance as Disturbance
+    from walkerlab.training.progress import Progress as Progress
     from walkerlab.training.start import resume as resume
     from walkerlab.training.start import train as train
 
@@ -21,7 +23,9 @@ _HOMES = {
     "Disturbance": "tasks.disturbance",
     "Episode": "episode",
     "LabError": "errors",
+    "Progress": "training.progress",
     "Settings": "settings",
+    "adopt": "exchange.adopting",
     "evaluate": "evaluation.scoring",
     "load_policy": "runs.store",
     "make_env": "tasks",

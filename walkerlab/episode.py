@@ -11,6 +11,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt
 
+from walkerlab.display import Displayed
 from walkerlab.errors import LabError
 from walkerlab.settings import World
 from walkerlab.settings.formula import LARGEST_TERM, MAX_TERMS, parse_formula
@@ -104,8 +105,8 @@ class _Header(Record):
     outcome: Outcome
 
 
-@dataclass(frozen=True, eq=False)
-class Episode:
+@dataclass(frozen=True, eq=False, repr=False)
+class Episode(Displayed):
     """SI units and radians. Each array has a row per simulator step: the state after that step."""
 
     setup: Setup
@@ -127,6 +128,13 @@ class Episode:
     centre_of_mass: Array  # [steps, xy]
     lidar: Array  # [steps, ray, xy], where each ray ends
     push: Array  # [steps], horizontal force on the hull from outside
+
+    def __repr__(self) -> str:
+        altered = f" ({self.setup.differences})" if self.setup.differences else ""
+        return (
+            f"Episode of the {self.setup.task}{altered} on terrain {self.setup.seed}: reward "
+            f"{self.total_reward:.1f}, {self.outcome} after {self.duration:g} s"
+        )
 
     def __len__(self) -> int:
         return len(self.rewards)

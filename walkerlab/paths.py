@@ -9,3 +9,4 @@ HOME = _PACKAGE / "home" if (_PACKAGE / "home").is_dir() else _PACKAGE.parent
 APP = HOME / "app.py"
 EXAMPLES = HOME / "checkpoints" / "examples"
 SHIPPED_STUDIES = HOME / "checkpoints" / "studies"
+ASSIGNMENTS = HOME / "checkpoints" / "assignments"

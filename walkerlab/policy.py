@@ -16,7 +16,7 @@ INPUT_LIMIT = 5.0  # our normalised observations are clipped to this many standa
 STANDARD_WALKER = World()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Policy:
     """Any stack of dense layers. Maps a raw observation, or a batch, to the noiseless action."""
 
@@ -33,6 +33,10 @@ class Policy:
         weight, bias = self.layers[-1]
         x = self.features(observation) @ weight + bias
         return np.tanh(x) if self.output == "tanh" else x.clip(-1, 1)
+
+    def __repr__(self) -> str:
+        sizes = " → ".join(map(str, [len(self.input_mean), *(len(b) for _, b in self.layers)]))
+        return f"Policy for the {self.world.task}: {sizes}, action_repeat {self.action_repeat}"
 
     def normalised(self, observation: ArrayLike) -> Array:
         x = (np.asarray(observation, np.float32) - self.input_mean) * self.input_scale

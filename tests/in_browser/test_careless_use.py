@@ -136,6 +136,7 @@ def test_a_value_out_of_range_stops_the_click_that_follows_it(lab, page):
 def test_open_pages_follow_a_job_and_an_export_outlasts_it(lab, page):
     address, _ = lab
     button(opened(page, f"{address}/runs?run=walker-ddpg"), "Export").click()
+    button(page, "Make the zip").click()
     expect(button(page, "Download the zip")).to_be_visible()
     other = opened(page.context.new_page(), f"{address}/?{ENDLESS}&seed=5")
     button(other, "Train · about").click()

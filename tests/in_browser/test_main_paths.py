@@ -214,6 +214,8 @@ def test_each_exercise_opens_with_its_settings_and_one_runs_from_the_app(lab, pa
 def test_a_run_is_exported_imported_and_compared(lab, page, tmp_path):
     page.goto(f"{lab[0]}/runs?run=walker-ddpg")
     button(page, "Export").click()
+    page.get_by_label("Your name").fill("A student")
+    button(page, "Make the zip").click()
     with page.expect_download() as download:
         button(page, "Download the zip").click()
     download.value.save_as(tmp_path / "mine.zip")

@@ -7,19 +7,25 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from walkerlab.agents.agent import Agent
+from walkerlab.agents.agent import Agent, Metrics
 from walkerlab.agents.critics import Critics
 from walkerlab.agents.kit import Kit, as_array
 from walkerlab.agents.mirroring import MirroredReplay, half_mirrored
+from walkerlab.agents.own import OwnLearner
 from walkerlab.agents.ppo import PPO
 from walkerlab.agents.quantiles import QuantileCritics
 from walkerlab.agents.replay import Replay
 from walkerlab.agents.sac import SAC
+from walkerlab.agents.saved_critic import saved_critic
+from walkerlab.agents.student_code import StudentCode
 from walkerlab.agents.td3 import TD3
 from walkerlab.agents.wrappers import Averaged, Inheriting, RandomAtFirst, Scheduled
+from walkerlab.critic import Critic
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.settings import Algorithm
+from walkerlab.settings.about import OWN
+from walkerlab.settings.code import defined_in
 from walkerlab.tasks import Task
 
 # DDPG is TD3 with its three changes off, as they are in the settings' plain defaults.
@@ -35,6 +41,14 @@ class Learner:
     agent: Scheduled
     kit: Kit
     replay: Replay | None  # with one, it can learn while the robots move
+
+    def critic(self) -> Critic | None:
+        return saved_critic(self.kit)
+
+    def gauges(self) -> Metrics:
+        """What the progress log shows of it, beside its losses."""
+        rate = self.kit.optimizers["actor"].rate
+        return {"noise_std": self.kit.noise_std, "learning_rate": rate} | self.kit.take_health()
 
     def save(self) -> dict[str, Array]:
         arrays = {name: as_array(tensor) for name, tensor in self._tensors().items()}
@@ -56,7 +70,11 @@ class Learner:
         }
 
 
-def assemble(settings: Algorithm, task: Task, parent: Policy | None = None) -> Learner:
+def assemble(
+    settings: Algorithm, task: Task, parent: Policy | None = None, code: StudentCode | None = None
+) -> Learner | OwnLearner:
+    if code and settings.algo == OWN:
+        return OwnLearner(code, settings, task)
     kit, replay = Kit(settings, task), None
     agent: Agent
     if settings.algo == "ppo":
@@ -66,6 +84,9 @@ def assemble(settings: Algorithm, task: Task, parent: Policy | None = None) -> L
         critics = QuantileCritics(kit, count) if settings.quantiles > 1 else Critics(kit, count)
         replay = Replay(kit, settings.replay_size * (2 if settings.mirror else 1))
         agent = OFF_POLICY[settings.algo](kit, critics, replay)
+    if code:
+        _put_in(code, agent, settings)
+    if replay is not None:
         if parent is None:
             agent = RandomAtFirst(agent, kit, replay)
         if settings.mirror:
@@ -75,3 +96,14 @@ def assemble(settings: Algorithm, task: Task, parent: Policy | None = None) -> L
     if parent:
         agent = Inheriting(agent, kit, parent)
     return Learner(Scheduled(agent, kit), kit, replay)
+
+
+def _put_in(code: StudentCode, agent: Agent, settings: Algorithm) -> None:
+    """The student's functions take the place of ours."""
+    theirs = {
+        "td_target": code.td_target(settings.discount**settings.n_step),
+        "gae": code.function("gae"),
+        "clipped_objective": code.function("clipped_objective", is_one_number=True),
+    }
+    for name in defined_in(code.source):
+        setattr(agent, name, theirs[name])

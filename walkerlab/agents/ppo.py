@@ -23,6 +23,7 @@ from torch import Tensor
 from torch.nn.functional import mse_loss
 
 from walkerlab.agents.agent import Metrics, State
+from walkerlab.agents.critics import td_target
 from walkerlab.agents.kit import Kit
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
@@ -84,6 +85,8 @@ class PPO:
         self.actor_optimizer = kit.optimizer("actor", learned)
         self.critic_optimizer = kit.optimizer("critic", self.critic.parameters)
         self.rollout: list[Step] = []
+        # A student's own may take the place of these.
+        self.td_target, self.gae, self.clipped_objective = td_target, gae, clipped_objective
 
     @torch.no_grad()
     def act(self, observation: Array) -> Array:
@@ -127,8 +130,8 @@ class PPO:
         action = self.gathered("action").flatten(0, 1)
         value = self.critic(observation).view_as(reward)
         next_value = self.critic(next_observation).view_as(reward)
-        td_error = reward + s.discount * (1 - terminated) * next_value - value
-        advantage = gae(td_error, ended, s.discount * s.gae_lambda).flatten()
+        td_error = self.td_target(reward, s.discount * (1 - terminated), next_value) - value
+        advantage = self.gae(td_error, ended, s.discount * s.gae_lambda).flatten()
         return Experience(
             observation,
             action,
@@ -151,7 +154,7 @@ class PPO:
         }
 
     def actor_loss(self, batch: Experience) -> Tensor:
-        objective = clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
+        objective = self.clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)
         if self.settings.entropy_bonus:  # a Gaussian's entropy is log σ and a constant
             objective = objective + self.settings.entropy_bonus * self.log_std.sum()
         return -objective

@@ -46,6 +46,7 @@ def squashed_gaussian(mean: Tensor, log_std: Tensor, noise: Tensor) -> tuple[Ten
 class SAC:
     def __init__(self, kit: Kit, critics: Critics, replay: Replay) -> None:
         self.kit, self.settings, self.critics, self.replay = kit, kit.settings, critics, replay
+        self.td_target = td_target  # a student's own may take its place
         self.actor = kit.actor(2 * kit.task.action_size)  # μ and log σ for each motor
         self.actor_optimizer = kit.optimizer("actor", self.actor.parameters)
         first = math.log(self.settings.initial_temperature)
@@ -88,7 +89,7 @@ class SAC:
 
     def critic_loss(self, batch: Transitions) -> Tensor:
         next_value = self.next_value(batch.next_observation)
-        y = td_target(batch.reward, batch.discount, next_value)
+        y = self.td_target(batch.reward, batch.discount, next_value)
         return self.critics.loss(batch.observation, batch.action, y)
 
     @torch.no_grad()

@@ -34,6 +34,7 @@ TARGET_NOISE_LIMIT = 0.5
 class TD3:
     def __init__(self, kit: Kit, critics: Critics, replay: Replay) -> None:
         self.kit, self.settings, self.critics, self.replay = kit, kit.settings, critics, replay
+        self.td_target = td_target  # a student's own may take its place
         self.actor = kit.actor(kit.task.action_size)
         self.target_actor = kit.copy("target_actor", self.actor)
         self.actor_optimizer = kit.optimizer("actor", self.actor.parameters)
@@ -65,7 +66,7 @@ class TD3:
 
     def critic_loss(self, batch: Transitions) -> Tensor:
         next_value = self.next_value(batch.next_observation)
-        y = td_target(batch.reward, batch.discount, next_value)
+        y = self.td_target(batch.reward, batch.discount, next_value)
         return self.critics.loss(batch.observation, batch.action, y)
 
     def next_value(self, next_observation: Tensor) -> Tensor:

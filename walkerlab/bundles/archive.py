@@ -25,10 +25,10 @@ LEAVES_THE_FOLDER = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 
 
 class Archive:
-    def __init__(self, file: BinaryIO, name: str) -> None:
+    def __init__(self, file: BinaryIO, name: str, max_mb: int = layout.MAX_MB) -> None:
         self.name = name
-        too_large = LabError(f"{name} is over {layout.MAX_MB} MB, the most that a bundle may hold.")
-        if file.seek(0, io.SEEK_END) > layout.MAX_MB * layout.MB:
+        too_large = LabError(f"{name} is over {max_mb} MB, the most that it may hold.")
+        if file.seek(0, io.SEEK_END) > max_mb * layout.MB:
             raise too_large
         try:
             self.zip = zipfile.ZipFile(file)
@@ -37,7 +37,7 @@ class Archive:
         entries = self.zip.infolist()
         if len(entries) > layout.MAX_FILES:
             raise LabError(f"{name} has over {layout.MAX_FILES:,} files, the most for a bundle.")
-        if sum(entry.file_size for entry in entries) > layout.MAX_MB * layout.MB:
+        if sum(entry.file_size for entry in entries) > max_mb * layout.MB:
             raise too_large
         # Some Windows tools write backslashes.
         self.entries = {entry.filename.replace("\\", "/"): entry for entry in entries}

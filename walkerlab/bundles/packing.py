@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 from walkerlab.bundles import layout
 from walkerlab.bundles.report import run_report, study_report
 from walkerlab.errors import LabError
 from walkerlab.runs.files import encoded
+from walkerlab.runs.names import checked_name, checked_notes
 from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
@@ -16,13 +18,26 @@ from walkerlab.studies.shelf import STUDY_FILE, StoredStudy
 SNAPSHOTS_MB = 20  # a run whose actors come to more travels with only its best and its latest
 
 
-def pack_run(run: Run) -> bytes:
+def pack_run(
+    run: Run, author: str = "", predicted: str = "", concluded: str = "", report: bool = True
+) -> bytes:
+    """The three texts go into the bundle, and leave the run as it is."""
     run = run.reopened()
+    told = {
+        "author": author.strip() and checked_name(author.strip()),
+        "predicted": checked_notes(predicted),
+        "concluded": checked_notes(concluded),
+    }
+    run = replace(
+        run, identity=run.identity.model_copy(update={k: v for k, v in told.items() if v})
+    )
     files = portable_files(run)
     if _size(files) > SNAPSHOTS_MB * layout.MB:
         files = portable_files(run, snapshots=False)
     return _zipped(
-        layout.Manifest(made_by="walkerlab", kind="run", runs=1), [files], run_report(run)
+        layout.Manifest(made_by="walkerlab", kind="run", runs=1),
+        [files],
+        run_report(run) if report else {},
     )
 
 

@@ -33,6 +33,7 @@ class Section:
     text: str = ""
     table: pd.DataFrame | None = None
     pictures: dict[str, str] = field(default_factory=dict)  # each file's caption
+    code: str = ""
 
 
 def run_report(run: Run) -> Files:
@@ -55,7 +56,10 @@ def run_report(run: Run) -> Files:
         Section("Gait", table=gait),
         Section("Settings", f"Trained with {versions}.", tables.as_text(tables.settings_of(run))),
     ]
-    about = [run.identity.author, run.identity.notes]
+    if run.settings.code:
+        sections.append(Section("Own code", code=run.settings.code))
+    told = {"Predicted": run.identity.predicted, "Concluded": run.identity.concluded}
+    about = [run.identity.author, run.identity.notes, *(f"{k}: {v}" for k, v in told.items() if v)]
     if run.settings.alterations:
         about.append(f"Not the standard task: it has {run.settings.alterations}.")
     return made | {REPORT_FILE: _rendered(run.name, about, sections, made)}

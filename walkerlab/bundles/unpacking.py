@@ -9,6 +9,8 @@ from walkerlab.bundles import layout
 from walkerlab.bundles.archive import Archive
 from walkerlab.errors import LabError
 from walkerlab.evaluation.scoring import score, score_file
+from walkerlab.exchange.adopting import import_monitor
+from walkerlab.exchange.monitor import MAX_MB as MAX_LOG_MB
 from walkerlab.policy import Policy
 from walkerlab.runs import logs, records
 from walkerlab.runs.actors import check_actor, parse_actor, parse_critic
@@ -29,6 +31,7 @@ class Imported:
     runs: list[Run]
     studies: list[Study]
     repeats: int  # runs that an earlier import had brought already
+    bundled: list[Run]  # all of its runs, those too
     unscored: list[str] = field(default_factory=list)  # why any study's runs have no score yet
 
     def __str__(self) -> str:
@@ -56,6 +59,8 @@ def import_bytes(
 def _import(
     file: BinaryIO, name: str, store: Store, quota_mb: float | None, labels: dict[str, Any]
 ) -> Imported:
+    if name.lower().endswith(".csv"):
+        return _import_log(file.read(MAX_LOG_MB * layout.MB + 1), name, store, quota_mb, labels)
     archive, studies = Archive(file, printable(name)), []
     arrivals: dict[object, Files] = {}
     for root in archive.bundle_roots():
@@ -81,7 +86,17 @@ def _import(
             _fill(store, study, [known[mark] for mark in marks], labels)
         except LabError as error:
             unscored.append(f"Its runs are not all scored yet. {error}")
-    return Imported(runs, [study for study, _ in studies], len(arrivals) - len(runs), unscored)
+    repeats, bundled = len(arrivals) - len(runs), [known[mark] for mark in arrivals]
+    return Imported(runs, [study for study, _ in studies], repeats, bundled, unscored)
+
+
+def _import_log(
+    data: bytes, name: str, store: Store, quota_mb: float | None, labels: dict[str, Any]
+) -> Imported:
+    if quota_mb is not None:
+        _check_quota(store, [{name: data}], quota_mb, labels["owner"])
+    run = import_monitor(data, name, store, **labels)
+    return Imported([run], [], 0, [run])
 
 
 def _fill(store: Store, study: Study, arrivals: list[Run], labels: dict[str, Any]) -> None:
@@ -107,9 +122,10 @@ def _imported_runs(store: Store) -> dict[object, Run]:
 
 
 def _mark(identity: records.Identity, checkpoint: records.Checkpoint) -> object:
-    """Equal only for the same run, exported at the same point with the same name and notes."""
+    """Equal only for the same run, exported at the same point with the same texts."""
     origin = identity.origin and (identity.origin.id, identity.origin.name)
-    return origin, checkpoint.latest_actor, checkpoint.counters.steps, identity.notes
+    texts = identity.notes, identity.author, identity.predicted, identity.concluded
+    return origin, checkpoint.latest_actor, checkpoint.counters.steps, texts
 
 
 def _check_quota(store: Store, arrivals: list[Files], quota_mb: float, owner: str) -> None:
@@ -133,7 +149,7 @@ def _checked_run(archive: Archive, folder: str, labels: dict[str, Any]) -> tuple
     identity.owner = labels.get("owner")
     identity.author = printable(identity.author)[:MAX_NAME_LENGTH] or labels.get("author", "")
     settings = Settings.stored(identity.settings)
-    settings.changed()  # which refuses values that cannot go together
+    settings.refuse_conflicts()
     checkpoint = records.Checkpoint.model_validate_json(
         archive.read(folder + records.CHECKPOINT_FILE)
     )

@@ -9,28 +9,40 @@ from rich.table import Table
 
 from walkerlab.cli.output import console, print_table, progress_bar
 from walkerlab.episode import Episode
-from walkerlab.errors import LabError
+from walkerlab.errors import LabError, SettingsError
 from walkerlab.gait.measures import MEASURES, measure_gait
-from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, Store
 from walkerlab.runs.writer import RunWriter
 from walkerlab.settings import Settings
 from walkerlab.training.duration import time_taken, too_short_to_learn
 from walkerlab.training.parents import settings_after
+from walkerlab.training.progress import Progress
 from walkerlab.training.start import claim_again, claim_new, train_claimed
 
 
 def train(
-    name: str | None, notes: str, parent: str | None, runs_dir: Folder = None, **given: Any
+    name: str | None,
+    notes: str,
+    parent: str | None,
+    assignment: Path | None,
+    student: str | None,
+    runs_dir: Folder = None,
+    **given: Any,
 ) -> None:
     """Train a new run. A setting left out comes from the preset."""
+    if (assignment is None) != (student is None):
+        raise SettingsError("--assignment and --student go together.")
+    if assignment and student is not None:
+        from walkerlab.coursework.assignment import read_assignment
+
+        given = read_assignment(assignment).given_to(student, given)
     store = Store(runs_dir)
     found = None if parent is None else store.find(parent)
     settings = settings_after(found, **given) if found else Settings(**given)
     if warning := too_short_to_learn(settings):
         console(stderr=True).print(warning, soft_wrap=True)
-    _follow(claim_new(store, settings, name, found, notes=notes))
+    _follow(claim_new(store, settings, name, found, notes=notes, author=student or ""))
 
 
 def resume(run: str, runs_dir: Folder = None, **budget: Any) -> None:
@@ -77,11 +89,7 @@ def evaluate(
     found = Store(runs_dir).find(run)
     with progress_bar() as show:
         score = scoring.evaluate(found, episodes, seed, actor, progress=show)
-    terrains = f"terrains {seed} to {seed + episodes - 1}"
-    summary = f"{score.mean:.1f} ± {score.std:.1f} on {terrains}: {score.tally}"
-    if score.alterations:
-        summary += f". Not a standard score: it has {score.alterations}."
-    print(score.model_dump_json() if as_json else summary)
+    print(score.model_dump_json() if as_json else score)
     if score.has_obstacles and not as_json:
         from walkerlab.views.tables import obstacles
 
@@ -141,9 +149,9 @@ def _follow(writer: RunWriter) -> None:
     try:
         with progress_bar() as show:
 
-            def observe(now: Checkpoint) -> None:
-                best = "" if now.best is None else f", best {now.evaluations[now.best].score:.0f}"
-                show(now.plan.progress(now.counters), f"{now.counters.steps:,} steps{best}")
+            def observe(now: Progress) -> None:
+                best = "" if now.best_check is None else f", best {now.best_check:.0f}"
+                show(now.share, f"{now.steps:,} steps{best}")
 
             run = train_claimed(writer, observer=observe)
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 """The commands that export, import and rank bundles."""
 
 from pathlib import Path
+from typing import Any
 
 from walkerlab.cli.output import print_table, progress_bar
 from walkerlab.errors import LabError, explained
@@ -8,9 +9,10 @@ from walkerlab.runs.files import write_atomically
 from walkerlab.runs.store import Folder, Store
 
 
-def export(run: str, out: Path, is_study: bool, runs_dir: Folder = None) -> None:
-    """Write a run or a study as one zip, with its figures and a report."""
+def export(run: str, out: Path, is_study: bool, runs_dir: Folder = None, **told: Any) -> None:
+    """Write a run or a study as one zip with a report, or a run's policy as ONNX."""
     from walkerlab.bundles.packing import pack_run, pack_study
+    from walkerlab.exchange.onnx_export import onnx_bytes
     from walkerlab.studies.shelf import find_study
 
     store = Store(runs_dir)
@@ -19,10 +21,14 @@ def export(run: str, out: Path, is_study: bool, runs_dir: Folder = None) -> None
     study = find_study(store, run)
     if is_study and not study:
         raise LabError(f"No study is called {run!r} in {store.folder}.")
-    if study and (is_study or run not in {other.name for other in store.runs()}):
+    if out.suffix.lower() == ".onnx":
+        data = onnx_bytes(store.find(run).policy())
+    elif study and (is_study or run not in {other.name for other in store.runs()}):
+        if any(told.values()):
+            raise LabError("--author, --predicted and --concluded are for a run, not a study.")
         data = pack_study(study, store)
     else:
-        data = pack_run(store.find(run))
+        data = pack_run(store.find(run), **told)
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(out, data)
     print(f"Wrote {out} ({len(data) / 2**20:.1f} MB).")

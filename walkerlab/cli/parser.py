@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from walkerlab.cli import commands, hand_in
+from walkerlab.cli import commands, coursework, hand_in
 from walkerlab.cli.serve import app
 from walkerlab.cli.study import study
 from walkerlab.errors import SettingsError
@@ -58,6 +58,8 @@ def build_parser() -> Parser:
     train.add_argument("--name", help="a label for the run")
     train.add_argument("--notes", default="", help="text that travels with the run")
     train.add_argument("--parent", metavar="RUN", help="start from this run's best actor")
+    train.add_argument("--assignment", type=Path, metavar="FILE.toml", help="train by its rules")
+    train.add_argument("--student", metavar="NAME", help="your name, which draws your seed")
     groups = {about.group: None for about in ABOUT.values()}
     sections = {title: train.add_argument_group(title) for title in groups}
     for name, about in ABOUT.items():
@@ -88,18 +90,34 @@ def build_parser() -> Parser:
     export.add_argument(
         "run", metavar="RUN|STUDY", help="a run's name or folder, or a study's name"
     )
-    export.add_argument("--out", type=Path, required=True, metavar="FILE.zip")
+    export.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help="a .zip, or a .onnx"
+    )
+    export.add_argument("--author", default="", metavar="NAME", help="who you are")
+    export.add_argument("--predicted", default="", metavar="TEXT", help="what you expected")
+    export.add_argument("--concluded", default="", metavar="TEXT", help="what you found")
     export.add_argument(
         "--study", dest="is_study", action="store_true", help="the study, if a run has its name"
     )
     importing = command("import", hand_in.import_bundles)
     importing.add_argument(
-        "files", type=Path, nargs="+", metavar="FILE.zip", help="or a folder of them"
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE.zip",
+        help="or a folder of them, or Monitor CSVs",
     )
     ranking = command("leaderboard", hand_in.leaderboard)
     ranking.add_argument("--task", choices=choices("task"), default="walker")
     ranking.add_argument("--all", dest="everyone", action="store_true", help="your own runs too")
     ranking.add_argument("--out", type=Path, metavar="FILE.csv", help="also write a spreadsheet")
+
+    command("homework", coursework.homework).add_argument("folder", type=Path, metavar="DIR")
+    command("check", coursework.check).add_argument("file", type=Path, metavar="FILE.py")
+    marking = command("mark", coursework.mark)
+    marking.add_argument("assignment", type=Path, metavar="ASSIGNMENT.toml")
+    marking.add_argument("hand_ins", type=Path, metavar="HANDINS", help="a folder, or a zip")
+    marking.add_argument("--out", type=Path, metavar="FILE.csv", help="write a spreadsheet")
 
     for sub in (evaluate, test, gait):
         sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")

@@ -1,21 +1,20 @@
 """One test episode in a new environment. Every score and every plot starts here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from walkerlab.episode import Array, Episode, Outcome, Setup
 from walkerlab.errors import LabError, SettingsError
+from walkerlab.evaluation.callables import AnyPolicy, for_one_episode
 from walkerlab.policy import Policy
 from walkerlab.settings import World, world_of
 from walkerlab.tasks import get_task
 from walkerlab.tasks.disturbance import Disturbance
 from walkerlab.tasks.task import Transition
 
-AnyPolicy = Callable[[Array], ArrayLike]
 MAX_TERRAIN = 2**31 - 1
 
 
@@ -27,7 +26,11 @@ class Playthrough:
     ) -> None:
         if not 0 <= seed <= MAX_TERRAIN:
             raise SettingsError(f"seed must be from 0 to {MAX_TERRAIN:,}, not {seed}.")
-        self.policy, self.task, self.disturbance = policy, get_task(world), disturbance
+        self.act, self.task, self.disturbance = (
+            for_one_episode(policy),
+            get_task(world),
+            disturbance,
+        )
         if isinstance(policy, Policy) and len(policy.input_mean) != self.task.observation_size:
             raise LabError(f"This policy was not trained on the {world.task}: give its own task.")
         self.action_repeat: int = getattr(policy, "action_repeat", 1)
@@ -69,7 +72,7 @@ class Playthrough:
                 return
 
     def _decide(self, observation: Array) -> Array:
-        answer = self.policy(observation.copy())
+        answer = self.act(observation.astype(np.float32))
         try:
             action = np.asarray(answer).astype(np.float32).reshape(self.task.action_size)
             np.asarray_chkfinite(action)
@@ -78,6 +81,15 @@ class Playthrough:
                 f"A policy must return {self.task.action_size} finite numbers, not {answer!r}."
             ) from None
         return action.clip(-1, 1)
+
+
+def world_for(policy: AnyPolicy, task: str | None, world: dict[str, Any]) -> World:
+    own = policy.world if isinstance(policy, Policy) else World()
+    if getattr(getattr(policy, "observation_space", None), "shape", None) == (17,):
+        own = world_of(task="cheetah")
+    return (
+        world_of(task=task or own.task, **world) if world or task not in (None, own.task) else own
+    )
 
 
 def record(
@@ -94,9 +106,7 @@ def record(
     A loaded policy plays in its own world, and any other callable plays the standard walker. A
     `task`, or any settings of a `world`, choose another.
     """
-    played_in = policy.world if isinstance(policy, Policy) else World()
-    if world or task not in (None, played_in.task):
-        played_in = world_of(task=task or played_in.task, **world)
+    played_in = world_for(policy, task, world)
     playthrough = Playthrough(policy, played_in, seed, disturbance)
     rules, sim = playthrough.task, playthrough.sim
     measure = rules.measurements(sim)

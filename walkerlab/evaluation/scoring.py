@@ -9,15 +9,17 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import fmean, pstdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field, ValidationError, computed_field
 
+from walkerlab.display import Displayed
 from walkerlab.episode import ObstacleKind, Outcome
 from walkerlab.errors import LabError, SettingsError
+from walkerlab.evaluation.callables import AnyPolicy, unused
 from walkerlab.evaluation.obstacles import Place, encounters
-from walkerlab.evaluation.playing import Playthrough
+from walkerlab.evaluation.playing import Playthrough, world_for
 from walkerlab.policy import Policy
 from walkerlab.runs import records
 from walkerlab.runs.files import write_record
@@ -25,6 +27,7 @@ from walkerlab.runs.plan import Stored
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
+from walkerlab.settings import World
 from walkerlab.tasks import get_task
 from walkerlab.tasks.disturbance import KINDS, Disturbance
 
@@ -48,7 +51,7 @@ class Played(NamedTuple):
     seconds: float
 
 
-class Score(Stored):
+class Score(Displayed, Stored):
     task: str | None = None  # format 1 has none
     alterations: str = ""  # of its world. With any, this is not a standard score
     first_seed: int
@@ -70,6 +73,13 @@ class Score(Stored):
     def std(self) -> float:
         return pstdev(self.returns)
 
+    def __repr__(self) -> str:
+        terrains = f"terrains {self.first_seed} to {self.first_seed + len(self.returns) - 1}"
+        text = f"{self.mean:.1f} ± {self.std:.1f} on {terrains}: {self.tally}"
+        if self.alterations:
+            text += f". Not a standard score: it has {self.alterations}."
+        return text
+
     @property
     def finished_share(self) -> float:
         return self.outcomes.count("finished") / len(self.outcomes)
@@ -89,16 +99,22 @@ class Score(Stored):
 
 
 def evaluate(
-    run: RunLike,
+    run: RunLike | AnyPolicy,
     episodes: int = STANDARD_TERRAINS,
     seed: int = 0,
     actor: str | int = "best",
     *,
+    task: str | None = None,
     runs_dir: Folder = None,
     progress: Progress | None = None,
+    **world: Any,
 ) -> Score:
-    """Score a run's actor on terrains `seed` onward. The run keeps its standard score."""
+    """Score a run's actor, or any policy, on terrains `seed` onward. A run keeps its own score."""
+    if not isinstance(run, RunLike):
+        return score(run, episodes, seed, progress, world_for(run, task, world))
     run = Store(runs_dir).find(run)
+    if task or world:
+        return evaluate(run.policy(actor), episodes, seed, task=task, progress=progress, **world)
     result = score(run.policy(actor), episodes, seed, progress)
     if (episodes, seed) == (STANDARD_TERRAINS, 0) and not run.is_example:
         with suppress(OSError):  # a folder that cannot keep the score must not cost us it
@@ -112,8 +128,8 @@ def keep_score_here(run: Run, episodes: int, stop: threading.Event) -> None:
     for terrain in range(episodes):
         if stop.is_set():
             return
-        played.append(_play(policy, (terrain, None)))
-    write_record(score_file(run, "best", episodes), _as_score(policy, 0, played))
+        played.append(play_trial(policy, policy.world, (terrain, None)))
+    write_record(score_file(run, "best", episodes), as_score(policy.world, 0, played))
 
 
 def kept_score(
@@ -148,15 +164,24 @@ def score_file(run: Run, actor: str | int = "best", episodes: int = STANDARD_TER
 
 
 def score(
-    policy: Policy,
+    policy: AnyPolicy,
     episodes: int = STANDARD_TERRAINS,
     seed: int = 0,
     progress: Progress | None = None,
+    world: World | None = None,
 ) -> Score:
+    world = world or policy.world
     if not 1 <= episodes <= MAX_TERRAINS:
         raise SettingsError(f"episodes must be from 1 to {MAX_TERRAINS:,}, not {episodes}.")
     trials = [(terrain, None) for terrain in range(seed, seed + episodes)]
-    return _as_score(policy, seed, _play_all(policy, trials, progress))
+    if isinstance(policy, Policy):
+        return as_score(world, seed, _play_all(replace(policy, world=world), trials, progress))
+    played = []
+    for trial in trials:  # in this process, as any other policy may not survive the way to a worker
+        played.append(play_trial(unused(policy), world, trial))
+        if progress:
+            progress(len(played) / episodes)
+    return as_score(world, seed, played)
 
 
 def robustness(
@@ -183,19 +208,19 @@ def robustness(
                 f"Every episode ended before the push at {disturbance.at:g} s. The longest lasted "
                 f"{max(one.seconds for one in played):.1f} s, so push sooner."
             )
-        scores[strength] = _as_score(policy, 0, disturbed)
+        scores[strength] = as_score(policy.world, 0, disturbed)
     return scores
 
 
-def _as_score(policy: Policy, first_seed: int, results: list[Played]) -> Score:
+def as_score(world: World, first_seed: int, results: list[Played]) -> Score:
     lists = dict(zip(Played._fields, zip(*results, strict=True), strict=True))
     met = Counter(kind for played in results for kind in played.met)
-    world = {"task": policy.world.task, "alterations": policy.world.alterations}
-    return Score.model_validate(lists | world | {"first_seed": first_seed, "met": met})
+    where = {"task": world.task, "alterations": world.alterations}
+    return Score.model_validate(lists | where | {"first_seed": first_seed, "met": met})
 
 
-def _play(policy: Policy, trial: Trial) -> Played:
-    playthrough = Playthrough(policy, policy.world, *trial)
+def play_trial(policy: AnyPolicy, world: World, trial: Trial) -> Played:
+    playthrough = Playthrough(policy, world, *trial)
     rules, start = playthrough.task, playthrough.task.hull_x(playthrough.sim)
     rows = list(playthrough)
     seconds = round(len(rows) * rules.dt, 6)
@@ -209,7 +234,7 @@ def _play(policy: Policy, trial: Trial) -> Played:
 
 
 def _play_batch(stop: threading.Event, policy: Policy, trials: Sequence[Trial]) -> list[Played]:
-    return [_play(policy, trial) for trial in trials]
+    return [play_trial(policy, policy.world, trial) for trial in trials]
 
 
 def _play_all(policy: Policy, trials: Sequence[Trial], progress: Progress | None) -> list[Played]:

@@ -16,6 +16,7 @@ from walkerlab.runs.files import write_record
 from walkerlab.runs.plan import Stored
 from walkerlab.runs.run import Run
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
+from walkerlab.tasks.disturbance import Disturbance
 
 GAIT_TERRAINS = 5
 
@@ -42,13 +43,19 @@ def typical_gaits(runs: Sequence[Run]) -> list[dict[str, float]]:
     return [gait.measures for gait in gaits if gait is not None]
 
 
-def _measure(_stop: threading.Event, policy: Policy) -> TypicalGait:
-    gaits = [measure_gait(record(policy, seed=terrain)) for terrain in range(GAIT_TERRAINS)]
+def median_gait(
+    policy: Policy, terrains: range, disturbance: Disturbance | None = None
+) -> dict[str, float]:
+    gaits = [measure_gait(record(policy, None, terrain, disturbance)) for terrain in terrains]
     seen = {
         name: [np.mean(value) for gait in gaits if (value := getattr(gait, name)) is not None]
         for name in MEASURES
     }
-    return TypicalGait(measures={name: np.median(seen[name]) for name in seen if seen[name]})
+    return {name: float(np.median(values)) for name, values in seen.items() if values}
+
+
+def _measure(_stop: threading.Event, policy: Policy) -> TypicalGait:
+    return TypicalGait(measures=median_gait(policy, range(GAIT_TERRAINS)))
 
 
 def _kept(run: Run) -> TypicalGait | None:

@@ -16,7 +16,7 @@ DUTY_FACTOR, DOUBLE_SUPPORT = 0.59, 0.19
 THIGH, KNEE, FORCE = (
     "Hip: thigh from vertical (°)",
     "Knee flexion (°)",
-    "Ground force (body weights)",
+    "Force (body weights)",
 )
 
 

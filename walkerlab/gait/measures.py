@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from walkerlab.display import Displayed
 from walkerlab.episode import Array, Episode
 from walkerlab.gait.footfalls import landings
 from walkerlab.gait.strides import Strides, find_strides, landing, main_contact, over_cycle
@@ -34,7 +35,7 @@ def _measure(label: str, shown: str, meaning: str) -> Any:
     return Field(None, title=label, description=meaning, examples=[shown])
 
 
-class Gait(BaseModel):
+class Gait(Displayed, BaseModel):
     """Measures are None where there is nothing to measure."""
 
     gait: Name = "none"
@@ -76,6 +77,9 @@ class Gait(BaseModel):
         f"Strides in which each thigh leads the other by over {ALTERNATION_ANGLE} rad in turn.")
     # fmt: on
     alternates: bool = False
+
+    def __repr__(self) -> str:
+        return f"{self.summary}: {self.shown('speed')}, stride {self.shown('stride_length')}"
 
     def shown(self, name: str) -> str:
         value, pattern = getattr(self, name), (MEASURES[name].examples or ["{}"])[0]

@@ -7,6 +7,7 @@ import numpy as np
 from walkerlab.critic import Critic
 from walkerlab.policy import Policy
 from walkerlab.settings import Settings, World
+from walkerlab.settings.about import BUILT_IN
 from walkerlab.tasks import get_task
 
 LARGEST_WEIGHT = 1e6  # no sound one comes near it
@@ -35,6 +36,10 @@ def parse_critic(data: bytes, digest: str, policy: Policy, settings: Settings) -
 def check_actor(policy: Policy, settings: Settings) -> None:
     """Raises a ValueError unless these settings could have trained it."""
     task, hidden = get_task(settings.task), [settings.actor_width] * settings.actor_layers
+    if settings.algo not in BUILT_IN:  # which may have any layers
+        hidden = [len(bias) for _, bias in policy.layers[:-1]]
+    if not policy.input_limit > 0:
+        raise ValueError("an actor's weights were altered")
     sizes = [task.observation_size, *hidden, task.action_size]
     shapes: list[tuple[int, ...]] = [(sizes[0],), (sizes[0],)]
     for inputs, outputs in pairwise(sizes):

@@ -15,7 +15,7 @@ from walkerlab.runs.records import LOG_COLUMNS, Checkpoint
 if TYPE_CHECKING:
     import pandas as pd
 
-OUTCOMES = (*get_args(Outcome), "cut")
+OUTCOMES = (*get_args(Outcome), "cut", "unknown")
 LARGEST_REWARD = 1e11  # no sound episode comes near it, whatever its formula
 
 

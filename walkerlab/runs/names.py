@@ -43,7 +43,9 @@ def default_name(settings: Settings) -> str:
     words += [settings.algo, *[settings.preset] * (settings.preset != "quick")]
     if settings.alterations:
         words.append("altered")
-    if settings.uses("noise_std"):
+    if settings.code and settings.algo != "own":
+        words.append("own")
+    if settings.uses("noise_schedule"):
         words.append(f"{settings.noise_schedule}{settings.noise_std:g}")
     return "-".join([*words, f"seed{settings.seed}"])
 

@@ -60,6 +60,8 @@ class Identity(Stored):
     notes: Annotated[str, AfterValidator(checked_notes)] = ""
     author: str = ""  # on a shared server, the visitor's name
     owner: str | None = None  # and the key that lets that visitor change the run
+    predicted: Annotated[str, AfterValidator(checked_notes)] = ""  # as told at export
+    concluded: Annotated[str, AfterValidator(checked_notes)] = ""
     origin: Origin | None = None
     parent: Parent | None = None
 

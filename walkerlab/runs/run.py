@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from safetensors import SafetensorError
 
 from walkerlab.critic import Critic
+from walkerlab.display import Displayed
 from walkerlab.errors import LabError
 from walkerlab.paths import EXAMPLES, SHIPPED_STUDIES
 from walkerlab.policy import Policy
@@ -22,6 +23,7 @@ from walkerlab.runs.migrations import parse_identity
 from walkerlab.runs.plan import Counters, Plan
 from walkerlab.runs.records import ACTIVE, Checkpoint, Evaluation, Identity, Status
 from walkerlab.settings import Settings
+from walkerlab.settings.about import ADOPTED
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,8 +38,8 @@ DAMAGE = (
 )
 
 
-@dataclass(frozen=True)
-class Run:
+@dataclass(frozen=True, repr=False)
+class Run(Displayed):
     """A run's folder as it was when opened. `reopened` reads it again."""
 
     path: Path
@@ -53,6 +55,11 @@ class Run:
             identity = parse_identity((path / identity_file).read_bytes(), path)
             settings = Settings.stored(identity.settings)
             return cls(path, identity.id, identity, settings, _checkpoint(path))
+
+    def __repr__(self) -> str:
+        s, done = self.settings, self.counters
+        what = ", ".join(filter(None, [f"{s.algo.upper()} on the {s.task}", s.alterations]))
+        return f"Run {self.name!r}: {what}; {self.condition}, {done.steps:,} steps"
 
     def reopened(self) -> "Run":
         if not (self.path / records.IDENTITY_FILE).exists():
@@ -72,9 +79,13 @@ class Run:
         """The status for people, which does not call a run finished if it learned nothing."""
         if self.status == "finished" and self.checkpoint.updates == 0:
             return "no update made"
-        if self.status == "finished" and self.checkpoint.best == 0:
+        if self.status == "finished" and self.checkpoint.best == 0 and not self.is_adopted:
             return "never improved"
         return self.status
+
+    @property
+    def is_adopted(self) -> bool:
+        return self.settings.algo == ADOPTED
 
     @property
     def is_active(self) -> bool:
@@ -109,7 +120,7 @@ class Run:
     @property
     def can_resume(self) -> bool:
         has_state = self.checkpoint.state is not None or not self.has_actor
-        return has_state and not self.is_example and self.status != "damaged"
+        return has_state and not (self.is_example or self.is_adopted) and self.status != "damaged"
 
     @property
     def best(self) -> Evaluation | None:

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 PPO, TD3, SAC = ("ppo",), ("td3",), ("sac",)
 DETERMINISTIC = ("ddpg", "td3")
 OFF_POLICY = DETERMINISTIC + SAC
-CHOSEN_NOISE = PPO + DETERMINISTIC
+BUILT_IN = PPO + OFF_POLICY
+OWN, ADOPTED = "own", "adopted"  # a student's whole agent, and a policy from another tool
+CHOSEN_NOISE = (*PPO, *DETERMINISTIC, OWN)
 BIPED = ("walker", "hardcore")
 NO_FORMULA = ("",)
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from walkerlab.settings.about import (
     BIPED,
+    BUILT_IN,
     CHOSEN_NOISE,
     DETERMINISTIC,
     OFF_POLICY,
@@ -17,8 +18,10 @@ from walkerlab.settings.about import (
 
 class Algorithm(Part):
     # fmt: off
-    algo: Literal["ppo", "ddpg", "td3", "sac"] = setting(
+    algo: Literal["ppo", "ddpg", "td3", "sac", "own", "adopted"] = setting(
         "ppo", "Run", "Algorithm", "The learning algorithm.")
+    code: str = setting(
+        "", "Run", "Code", "A Python file with your own agent, or with some of its functions.")
     seed: int = setting(
         0, "Run", "Seed", "Fixes the first weights, the noise and the terrains.", 0, 2**31 - 1)
 
@@ -29,7 +32,7 @@ class Algorithm(Part):
     noise_schedule: Literal["fixed", "decaying", "learned"] = setting(
         "fixed", "Noise", "Noise schedule",
         "Hold the noise, shrink it steadily, or let PPO learn it from that start.",
-        algo=CHOSEN_NOISE)
+        algo=PPO + DETERMINISTIC)
     final_noise_share: float = setting(
         0.3, "Noise", "Final noise share", "Decaying noise ends at this share of its start.",
         0.01, 1, algo=CHOSEN_NOISE, noise_schedule=("decaying",))
@@ -69,9 +72,11 @@ class Algorithm(Part):
         True, "Networks", "Squash the mean",
         "Pass the actor's output through tanh. The published PPO only clips its action.", algo=PPO)
     layer_norm: bool = setting(
-        False, "Networks", "Layer normalisation", "Normalise the critic's hidden layers.")
+        False, "Networks", "Layer normalisation", "Normalise the critic's hidden layers.",
+        algo=BUILT_IN)
     normalise_observations: bool = setting(
-        True, "Networks", "Normalise observations", "Scale each input by its running statistics.")
+        True, "Networks", "Normalise observations", "Scale each input by its running statistics.",
+        algo=BUILT_IN)
 
     discount: float = setting(
         0.99, "Learning", "Discount γ", "Worth of a reward that comes one decision later.",
@@ -81,11 +86,12 @@ class Algorithm(Part):
     critic_learning_rate: float = setting(
         3e-4, "Learning", "Critic learning rate", "Adam's first step size for the critic.", 1e-6, 1)
     final_rate_share: float = setting(
-        1.0, "Learning", "Final rate share", "Both rates fall steadily to this share.", 0.01, 1)
+        1.0, "Learning", "Final rate share", "Both rates fall steadily to this share.", 0.01, 1,
+        algo=BUILT_IN)
     schedule_share: float = setting(
         1.0, "Learning", "Schedule length",
         "Rates and decaying noise reach their ends at this share of the budget, then hold.",
-        0.01, 1)
+        0.01, 1, algo=BUILT_IN)
     batch_size: int = setting(
         256, "Learning", "Batch size", "Decisions in each gradient step.", 2, 16_384)
     rollout_steps: int = setting(
@@ -97,10 +103,11 @@ class Algorithm(Part):
     averaging: float = setting(
         0.0, "Learning", "Actor averaging",
         "Save a moving average of the actor that keeps this share at each phase; 0 is off.",
-        0, 0.9999)
+        0, 0.9999, algo=BUILT_IN)
     mirror: bool = setting(
         False, "Learning", "Mirror the legs",
-        "Also learn from each decision with the two identical legs swapped.", task=BIPED)
+        "Also learn from each decision with the two identical legs swapped.", task=BIPED,
+        algo=BUILT_IN)
     epochs: int = setting(
         10, "Learning", "Epochs", "Passes over each roll-out.", 1, 100, algo=PPO)
     clip: float = setting(

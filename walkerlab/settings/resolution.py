@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError, model_serializer
@@ -9,9 +10,11 @@ from pydantic import BaseModel, ValidationError, model_serializer
 from walkerlab.errors import SettingsError
 from walkerlab.presets import PRESETS, for_other_worlds
 from walkerlab.presets.common import EPISODE_STEPS
-from walkerlab.settings.about import About, Part, setting
+from walkerlab.presets.own import OWN_AGENT
+from walkerlab.settings.about import ADOPTED, BUILT_IN, OWN, About, Part, setting
 from walkerlab.settings.algorithm import Algorithm
 from walkerlab.settings.budget import BUDGETS, Budget
+from walkerlab.settings.code import AGENT, FUNCTIONS, defined_in, read_code
 from walkerlab.settings.formula import parse_formula
 from walkerlab.settings.names import unknown
 from walkerlab.settings.shaping import Shaping
@@ -23,6 +26,7 @@ GROUPS = (
     *("Run", "Budget", "Noise", "Simulation", "Reward", "Networks", "Learning", "TD3's changes"),
     *("Body", "Ground", "Goal", "Disturbances", "Checks", "Machine"),
 )
+KNOWN_OF_ADOPTED = {*World.model_fields, "algo", "steps", "action_repeat"}
 
 
 class Settings(Shaping, Budget, Algorithm, World):
@@ -37,7 +41,7 @@ class Settings(Shaping, Budget, Algorithm, World):
         given = _tidied(given)
         super().__init__(**_with_preset(given))
         self._refuse_ignored(given)
-        self._refuse_conflicts()
+        self.refuse_conflicts()
 
     @classmethod
     def idle_among(cls, given: Mapping[str, Any]) -> set[str]:
@@ -110,6 +114,8 @@ class Settings(Shaping, Budget, Algorithm, World):
         return kind.model_construct(**{name: getattr(self, name) for name in kind.model_fields})
 
     def _unmet_need(self, name: str) -> str | None:
+        if self.algo == ADOPTED and name not in KNOWN_OF_ADOPTED:
+            return "algo"
         needs = ABOUT[name].needs
         return next((other for other in needs if getattr(self, other) not in needs[other]), None)
 
@@ -125,12 +131,19 @@ class Settings(Shaping, Budget, Algorithm, World):
                     f"it needs {other} to be {_either(ABOUT[name].needs[other])}."
                 )
 
-    def _refuse_conflicts(self) -> None:
+    def refuse_conflicts(self) -> None:
+        defined = _defined(self.code)
+        if (AGENT in defined) != (self.algo == OWN):
+            raise SettingsError(
+                f"algo is {OWN} just when the code defines a class {AGENT}; leave algo out."
+            )
+        if defined and not any(self.algo in FUNCTIONS.get(name, [OWN]) for name in defined):
+            raise SettingsError(f"{self.algo} uses none of the code's functions: they are PPO's.")
         if self.noise_schedule == "learned" and self.algo != "ppo":
             raise SettingsError(
                 f"noise_schedule must be fixed or decaying for {self.algo}: only ppo learns it."
             )
-        if self.episode_cap > (longest := EPISODE_STEPS[self.task]):
+        if self.uses("episode_cap") and self.episode_cap > (longest := EPISODE_STEPS[self.task]):
             raise SettingsError(
                 f"episode_cap must be at most {longest:,} for {self.task}, "
                 f"not {self.episode_cap:,}.",
@@ -172,6 +185,8 @@ def world_of(**given: Any) -> World:
 
 def choices(name: str) -> tuple[str, ...]:
     """The values of a setting that is one of a few words; otherwise empty."""
+    if name == "algo":  # the other two are never chosen by name
+        return BUILT_IN
     annotation = Settings.model_fields[name].annotation
     return get_args(annotation) if get_origin(annotation) is Literal else ()
 
@@ -188,7 +203,7 @@ def allowed(name: str) -> str:
     if value_type(name) is bool:
         return "true or false"
     if value_type(name) is str:
-        return "one line of text"
+        return "a path" if name == "code" else "one line of text"
     kind = "whole number" if value_type(name) is int else "number"
     return f"a {kind} from {ABOUT[name].low:,} to {ABOUT[name].high:,}"
 
@@ -200,7 +215,10 @@ def _either(values: tuple[Any, ...]) -> str:
 
 def _with_preset(given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = _checked(given)
-    values = _preset_values(chosen.task, chosen.preset, given.get("algo"))
+    if AGENT in _defined(chosen.code):
+        values = {"algo": OWN} | OWN_AGENT[chosen.task]
+    else:
+        values = _preset_values(chosen.task, chosen.preset, given.get("algo"))
     if chosen.alterations:
         values |= for_other_worlds(chosen.task, chosen.preset, values["algo"])
     if _tells_legs_apart(chosen.reward):
@@ -213,6 +231,13 @@ def _with_preset(given: Mapping[str, Any]) -> dict[str, Any]:
     return values | dict(given)
 
 
+def _defined(code: str) -> frozenset[str]:
+    try:
+        return defined_in(code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise SettingsError("code is not Python.") from None
+
+
 def _tells_legs_apart(reward: str) -> bool:
     return bool(reward) and not parse_formula(reward).treats_legs_alike
 
@@ -223,6 +248,8 @@ def _tidied(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _tidy(name: str, value: Any) -> Any:
     """Text as people type it: words in any case, and whole numbers such as 1e6."""
+    if name == "code" and isinstance(value, str | Path) and value and "\n" not in str(value):
+        return read_code(value)  # a source has a line's end, and a path has none
     if name not in ABOUT or not isinstance(value, str):
         return value
     if choices(name):

@@ -51,6 +51,10 @@ class Shaping(Part):
     # fmt: on
 
     @property
+    def is_disturbed(self) -> bool:
+        return any([self.random_push, self.random_noise, self.random_weakness, self.random_slip])
+
+    @property
     def weighted_reward(self) -> str:
         """The task's reward under these weights, as a formula."""
         weights = {

@@ -57,7 +57,9 @@ class GoalWalkers(Walkers):
         bipeds, seen = [self.bipeds[robot] for robot in robots.tolist()], moved.observation
         body = ((seen[:, :RAY_DOWN] - OFFSETS) / SCALES).T
         contacts = np.sign([biped.touches.counts[:2] for biped in bipeds], dtype=float).T
-        torques = np.transpose([[j.GetMotorTorque(1 / DT) for j in b.joints] for b in bipeds])
+        torques = np.zeros((len(JOINTS), len(robots)))
+        if "torque" in self.formula.text or "power" in self.formula.text:  # they are slow to read
+            torques.T[:] = [[joint.GetMotorTorque(1 / DT) for joint in b.joints] for b in bipeds]
         of_joints = {"angle": body[JOINT_ANGLES], "speed": body[JOINT_ANGLES + 1]}
         of_joints |= {"torque": torques, "power": torques * of_joints["speed"]}
         values = dict(zip(("pitch", "pitch_speed", "speed", "vertical_speed"), body, strict=False))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from walkerlab.errors import LabError, explained
+from walkerlab.runs.own_code import permit
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
@@ -33,6 +34,7 @@ class StudyClaim:
     def __init__(self, store: Store, study: Study, is_host: bool = True, **labels: Any) -> None:
         for group in study.groups:
             check_machine(group.resolved())
+            permit(group.resolved().code, store.folder)
         self.is_new = not place_of(store, study).is_stored
         self.store, self.is_host, self.stored = store, is_host, store_study(store, study, **labels)
         self.lock = self.stored.claim()

@@ -35,7 +35,7 @@ def other_seeds(chosen: Sequence[Run], every_run: Sequence[Run]) -> list[Run]:
 
 
 def group_key(run: Run) -> object:
-    is_whole = run.has_ended and not run.is_extended
+    is_whole = run.has_ended and not (run.is_extended or run.is_adopted)
     first_actor = run.identity.parent and run.identity.parent.actor
     return (run.settings.model_copy(update=OF_THE_MACHINE), first_actor) if is_whole else run.path
 

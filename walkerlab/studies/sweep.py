@@ -2,7 +2,6 @@
 
 import json
 import math
-import tomllib
 from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
@@ -12,12 +11,13 @@ from walkerlab.errors import SettingsError
 from walkerlab.presets import for_other_worlds
 from walkerlab.settings import ABOUT, Settings, unknown
 from walkerlab.settings.about import About
+from walkerlab.settings.code import code_id
+from walkerlab.settings.toml import MAX_FILE_KB, parse_toml, toml_lines
 from walkerlab.settings.world import SEGMENT
 from walkerlab.studies.study import MAX_RUNS, Group, Study
 
 KEYS = ("name", "seeds", "base", "vary")
 USUAL_SEEDS = [1, 2, 3]
-MAX_FILE_KB = 100
 
 # A study can vary the thigh and the shin together, which their own two settings cannot do.
 LEG_LENGTH = About("Body", "Leg length", "In metres: half thigh, half shin.", 0.56, 3.98)
@@ -51,18 +51,12 @@ def sweep(name: str, base: Mapping[str, Any], vary: Mapping[str, Any], seeds: An
 
 def read_sweep(path: Path) -> Study:
     with path.open("rb") as file:
-        return parse_sweep(file.read(MAX_FILE_KB * 1024 + 1), path.name)
+        return parse_sweep(file.read(MAX_FILE_KB * 1024 + 1), path.name, path.parent)
 
 
-def parse_sweep(data: bytes, file_name: str) -> Study:
-    if len(data) > MAX_FILE_KB * 1024:
-        raise SettingsError(f"{file_name} is over {MAX_FILE_KB} KB, the most for a study file.")
-    try:
-        table = tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise SettingsError(f"{file_name} must be text, saved as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise SettingsError(f"{file_name} is not valid TOML: {error}.") from None
+def parse_sweep(data: bytes, file_name: str, folder: Path | None = None) -> Study:
+    """Only a file with a `folder` on this machine may name code, by a path from there."""
+    table = parse_toml(data, file_name, "a study file")
     for key, value in table.items():
         if key in SWEEPABLE and key != "seed":
             raise SettingsError(f"{key} is a setting, so it belongs under [base] or [vary].")
@@ -72,19 +66,28 @@ def parse_sweep(data: bytes, file_name: str) -> Study:
             raise SettingsError(f"{key} must be a table: put [{key}] on a line of its own.")
     if not table:
         raise SettingsError(f"{file_name} is empty: a study needs [base] or [vary].")
+    for part in (table.get(key, {}) for key in ("base", "vary")):
+        if "code" in part:
+            part["code"] = _code_paths(part["code"], folder)
     name = str(table.get("name", Path(file_name).stem))
     return sweep(name, table.get("base", {}), table.get("vary", {}), table.get("seeds"))
+
+
+def _code_paths(value: Any, folder: Path | None) -> Any:
+    if folder is None:
+        raise SettingsError(
+            "A study with code runs only from the command line: walkerlab study FILE."
+        )
+    if isinstance(value, list):
+        return [_code_paths(item, folder) for item in value]
+    return folder / value if value and isinstance(value, str) else value
 
 
 def as_toml(
     name: str, seeds: Iterable[int], base: Mapping[str, Any], vary: Mapping[str, Any]
 ) -> str:
-    def lines(table: Mapping[str, Any]) -> list[str]:
-        # JSON spells text, numbers and lists as TOML does.
-        return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
-
-    top = lines({"name": name, "seeds": list(seeds)})
-    return "\n".join([*top, "", "[base]", *lines(base), "", "[vary]", *lines(vary), ""])
+    top = toml_lines({"name": name, "seeds": list(seeds)})
+    return "\n".join([*top, "", "[base]", *toml_lines(base), "", "[vary]", *toml_lines(vary), ""])
 
 
 def typed(text: str) -> Any:
@@ -154,6 +157,8 @@ def _refuse_misplaced(base: Mapping[str, Any], vary: Mapping[str, Any]) -> None:
 def _labelled(setting: str, value: Any) -> str:
     if setting in ("task", "algo", "preset"):
         return str(value).upper() if setting == "algo" else str(value)
+    if setting == "code":
+        value = code_id(value)[:6] if value else "of the lab"
     if setting == "leg_length":
         value = round(value, 3)
     # A comma and a space part one setting of a label from the next.

@@ -15,6 +15,7 @@ from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.settings import Settings
+from walkerlab.settings.code import READ_HERE
 from walkerlab.studies.results import study_score
 from walkerlab.studies.shelf import STUDIES, StoredStudy
 from walkerlab.studies.study import TERRAINS, content_id
@@ -67,6 +68,8 @@ def work_elsewhere(values: dict[str, Any], name: str) -> Files:
     """For a worker that shares no disk with the study: settings in, the run's files out."""
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings.stored(values)
+        if settings.code:  # its owner has sent it, as they have sent this very function
+            READ_HERE[settings.code] = "code.py"
         run = train_claimed(claim_new(Store(folder), settings, name), cores=1)
         _score(run, threading.Event())
         return portable_files(run)

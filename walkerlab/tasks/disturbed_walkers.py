@@ -15,7 +15,7 @@ PUSH_GAPS = (1.0, 5.0)  # seconds from one push to the next
 
 
 def disturbed(simulator: Simulator, task: Task, s: Shaping) -> Simulator:
-    if not (s.random_push or s.random_noise or s.random_weakness or s.random_slip):
+    if not s.is_disturbed:
         return simulator
     assert isinstance(simulator, Walkers)
     return DisturbedWalkers(simulator, task, s)

@@ -11,14 +11,16 @@ from walkerlab.episode import Array
 from walkerlab.evaluation import values
 from walkerlab.policy import Policy
 from walkerlab.runs.records import Health
-from walkerlab.settings import Settings
+from walkerlab.settings import Settings, Shaping
 from walkerlab.settings.budget import FULL_ITERATIONS
 from walkerlab.simulation.simulator import Moved
 from walkerlab.tasks import get_task
+from walkerlab.tasks.disturbed_walkers import disturbed
 from walkerlab.tasks.environments import within_bounds
 from walkerlab.training.terrains import selection_generators
 
 SATURATED = 0.98  # an action this large is at its limit
+PLAIN = Shaping()
 
 
 class Played(NamedTuple):
@@ -34,16 +36,20 @@ class Decision(NamedTuple):
     moved: Moved
 
 
-def play(stop: threading.Event, policy: Policy, first: int, last: int) -> Played:
+def play(
+    stop: threading.Event, policy: Policy, first: int, last: int, shaping: Shaping = PLAIN
+) -> Played:
     """On terrains `first` to `last`."""
-    return _tally(list(_decisions(stop, policy, first, last)), last - first)
+    return _tally(list(_decisions(stop, policy, first, last, shaping)), last - first)
 
 
 def screen(
     stop: threading.Event, policy: Policy, critic: Critic | None, used: dict[str, Any], count: int
 ) -> Played:
     """On the first few terrains, looking inside the learner too."""
-    played = _tally(decisions := list(_decisions(stop, policy, 0, count)), count)
+    settings = Settings.stored(used)
+    decisions = list(_decisions(stop, policy, 0, count, settings.shaping))
+    played = _tally(decisions, count)
     if stop.is_set():
         return played
     robots, seen, actions = (np.concatenate([d[n] for d in decisions]) for n in range(3))
@@ -57,7 +63,7 @@ def screen(
         finished=moved.finished.sum() / count,
     )
     if critic:
-        settings, found = Settings.stored(used), []
+        found = []
         for own in robots == np.arange(count)[:, None]:
             states = np.vstack([seen[own], moved.observation[own][-1:]])
             parts, fell = moved.reward_parts[own], moved.fell[own].any()
@@ -69,9 +75,13 @@ def screen(
     return played._replace(health=health)
 
 
-def _decisions(stop: threading.Event, policy: Policy, first: int, last: int) -> Iterator[Decision]:
+def _decisions(
+    stop: threading.Event, policy: Policy, first: int, last: int, shaping: Shaping
+) -> Iterator[Decision]:
     task, robots = get_task(policy.world), np.arange(last - first)
     simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS)
+    # A run that trains for robustness must also keep its most robust actor.
+    simulator = disturbed(simulator, task, shaping)
     observation, lengths = simulator.reset(robots), 0 * robots
     while len(robots) and not stop.is_set():
         steps = np.minimum(policy.action_repeat, task.max_steps - lengths[robots])

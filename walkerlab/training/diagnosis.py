@@ -66,9 +66,14 @@ class Evidence:
 
     @cached_property
     def walks(self) -> bool | None:
-        """Whether the best actor does what was asked. With a goal or no course, nobody can say."""
+        """Whether the best actor does what was asked. None if no score marks success."""
         best = self.run.best
-        if not best or self.settings.reward or not self.task.has_course:
+        if (
+            not best
+            or self.settings.reward
+            or self.settings.is_disturbed
+            or not self.task.has_course
+        ):
             return None
         if self.task.solved_score:
             return best.score >= GOOD_SCORE

@@ -90,7 +90,7 @@ def in_words(seconds: float) -> str:
 
 
 def _shows_pace(run: Run) -> bool:
-    trained_here = not run.is_example and not run.identity.origin
+    trained_here = not (run.is_example or run.identity.origin or run.is_adopted)
     return trained_here and run.checkpoint.counters.seconds > 10
 
 

@@ -4,7 +4,6 @@ import math
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 from statistics import fmean
@@ -14,22 +13,22 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from walkerlab.agents.assembly import assemble
-from walkerlab.agents.saved_critic import saved_critic
+from walkerlab.agents.student_code import StudentCode
 from walkerlab.errors import Diverged, explained
-from walkerlab.runs.records import Checkpoint, Status
+from walkerlab.runs.own_code import permitted_file
+from walkerlab.runs.records import Status
 from walkerlab.runs.run import reading
 from walkerlab.runs.writer import RunWriter
 from walkerlab.tasks import get_task
 from walkerlab.tasks.environments import Step
 from walkerlab.training.helpers import Helpers
+from walkerlab.training.progress import Observer, Progress
 from walkerlab.training.selection import Selector
 
 LOG_SECONDS = 0.25
 SAVE_SECONDS = 15.0
 LOOK_SECONDS = 0.05
 MOST_PENDING = 8  # evaluations; with more in line, training waits for them
-
-Observer = Callable[[Checkpoint], None]
 
 
 class Stopped(Exception):
@@ -64,7 +63,12 @@ class Trainer:
         logs = writer.committed_logs()
         with reading(writer.path):
             parent = writer.load_parent_actor()
-        self.learner = assemble(self.settings.algorithm, get_task(self.settings.world), parent)
+        code = None
+        if source := self.settings.code:
+            code = StudentCode(source, permitted_file(source, writer.path.parent).name)
+        self.learner = assemble(
+            self.settings.algorithm, get_task(self.settings.world), parent, code
+        )
         self.agent = self.learner.agent
         with reading(writer.path):
             self.restore()
@@ -133,7 +137,7 @@ class Trainer:
             self.heed_stop()
 
     def evaluate(self, waits: bool, is_last: bool = False) -> None:
-        self.selector.evaluate(self.agent.policy(), saved_critic(self.learner.kit), is_last)
+        self.selector.evaluate(self.agent.policy(), self.learner.critic(), is_last)
         while waits and self.selector.pending:
             self.take_in_evaluations(LOOK_SECONDS)
 
@@ -160,17 +164,14 @@ class Trainer:
         self.counters.seconds = round(time.perf_counter() - self.started, 3)
 
     def log_progress(self) -> None:
-        rate = self.settings.learning_rate * self.plan.rate_share(self.settings, self.counters)
-        values = {"noise_std": self.learner.kit.noise_std, "learning_rate": rate}
-        values |= self.learner.kit.take_health()
-        values |= {name: fmean(seen) for name, seen in self.metrics.items()}
+        values = self.learner.gauges() | {name: fmean(seen) for name, seen in self.metrics.items()}
         row = {name: f"{value:.4g}" for name, value in values.items()}
         self.writer.log("progress", dict(self.counters) | row)
         self.writer.flush()
         self.metrics.clear()
         self.logged = self.counters.seconds
         if self.observer:
-            self.observer(self.checkpoint)
+            self.observer(Progress.of(self.checkpoint, values))
 
     def heed_stop(self) -> None:
         """Called often, even within a long update or evaluation, so it also saves on time."""

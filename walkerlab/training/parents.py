@@ -5,6 +5,7 @@ from typing import Any
 from walkerlab.errors import SettingsError
 from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
+from walkerlab.settings.about import BUILT_IN
 from walkerlab.tasks import get_task
 
 
@@ -28,6 +29,8 @@ def same_robot(parent: Run, task: str) -> bool:
 
 def refuse_misfit(parent: Run, settings: Settings) -> None:
     old = parent.settings
+    if not {old.algo, settings.algo} <= {*BUILT_IN}:
+        raise SettingsError("Only the lab's own algorithms can be a parent, or start from one.")
     if not same_robot(parent, settings.task):
         raise SettingsError(
             f"{parent.name} was trained on the {old.task} task, whose robot is not that of "

@@ -41,7 +41,7 @@ class Selector:
         self, settings: Settings, checkpoint: Checkpoint, writer: RunWriter, submit: Submit
     ) -> None:
         self.task, self.terrains = get_task(settings.world), settings.selection_terrains
-        self.used = settings.used()
+        self.used, self.shaping = settings.used(), settings.shaping
         self.checkpoint, self.writer, self.submit = checkpoint, writer, submit
         goals = (checkpoint.plan.stop_at_score, self.task.solved_score, np.inf)
         self.goal = next(goal for goal in goals if goal is not None)
@@ -95,7 +95,10 @@ class Selector:
 
     def _begin(self, policy: Policy, first: int, last: int) -> list[Future[Any]]:
         starts = range(first, last, BATCH_TERRAINS)
-        return [self.submit(play, policy, n, min(n + BATCH_TERRAINS, last)) for n in starts]
+        return [
+            self.submit(play, policy, n, min(n + BATCH_TERRAINS, last), self.shaping)
+            for n in starts
+        ]
 
     def _returns(self, batches: list[Future[Any]]) -> list[float]:
         results = [batch.result() for batch in batches]

@@ -3,25 +3,27 @@
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from walkerlab.errors import LabError
 from walkerlab.runs.actors import check_actor
+from walkerlab.runs.own_code import permit
 from walkerlab.runs.plan import Plan
-from walkerlab.runs.records import Checkpoint
 from walkerlab.runs.run import Run, reading
 from walkerlab.runs.store import Folder, RunLike, Store
 from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.scheduling.machine import usable_memory
 from walkerlab.scheduling.scheduler import SCHEDULER
 from walkerlab.settings import Settings
+from walkerlab.settings.about import ADOPTED
 from walkerlab.training.duration import steps_left, too_short_to_learn
 from walkerlab.training.helpers import Helpers
 from walkerlab.training.memory import refuse_beyond
 from walkerlab.training.parents import refuse_misfit, settings_after
+from walkerlab.training.progress import Observer
 
 
 def train(
@@ -29,6 +31,7 @@ def train(
     name: str | None = None,
     *,
     parent: RunLike | None = None,
+    progress: Observer | None = None,
     runs_dir: Folder = None,
 ) -> Run:
     """Train a new run, from the best actor of `parent` if given. Ctrl+C saves it first."""
@@ -37,7 +40,7 @@ def train(
     settings = settings or (settings_after(found) if found else Settings())
     if warning := too_short_to_learn(settings):
         warnings.warn(warning, stacklevel=2)
-    return train_claimed(claim_new(store, settings, name, found))
+    return train_claimed(claim_new(store, settings, name, found), observer=progress)
 
 
 def resume(
@@ -46,15 +49,20 @@ def resume(
     steps: int | None = None,
     episodes: int | None = None,
     minutes: float | None = None,
+    progress: Observer | None = None,
     runs_dir: Folder = None,
 ) -> Run:
     """Go on toward the run's budget or, given one, for that much more."""
     found = Store(runs_dir).find(run)
-    return train_claimed(claim_again(found, steps=steps, episodes=episodes, minutes=minutes))
+    return train_claimed(
+        claim_again(found, steps=steps, episodes=episodes, minutes=minutes), observer=progress
+    )
 
 
 def check_machine(settings: Settings) -> None:
     """Refuse settings that this machine cannot train or score."""
+    if settings.algo == ADOPTED:
+        raise LabError("An adopted policy was trained by another tool, which the lab cannot run.")
     refuse_beyond(settings, usable_memory(), "this machine can spare")
     if settings.device in ("cuda", "mps"):
         from walkerlab.agents.device import choose_device
@@ -68,6 +76,7 @@ def claim_new(
     check_machine(settings)
     if parent:
         refuse_misfit(parent, settings)
+    permit(settings.code, store.folder)
     return store.create(settings, name, parent, **labels)
 
 
@@ -78,6 +87,7 @@ def claim_again(run: Run, **budget: float | None) -> RunWriter:
     if not run.can_resume:
         raise LabError(f"{run.name} holds only logs and actors, so it cannot resume.")
     check_machine(run.settings)
+    permit(run.settings.code, run.path.parent)
     budget = {unit: amount for unit, amount in budget.items() if amount is not None}
     more = run.settings.changed(**budget) if budget else None
     writer = open_for_writing(run)
@@ -103,7 +113,7 @@ def claim_again(run: Run, **budget: float | None) -> RunWriter:
 def train_claimed(
     writer: RunWriter,
     stop: threading.Event | None = None,
-    observer: Callable[[Checkpoint], None] | None = None,
+    observer: Observer | None = None,
     cores: int | None = None,
 ) -> Run:
     """Train a claimed run in this thread until its budget is spent or `stop` is set."""

@@ -33,10 +33,14 @@ def download(label: str, data: bytes | Callable[[], bytes], file_name: str, **mo
     )
 
 
-def table_with_csv(table: pd.DataFrame, stem: str, **look: Any) -> None:
+def table_with_csv(
+    table: pd.DataFrame, stem: str, columns: dict[str, Any] | None = None, **look: Any
+) -> None:
     counts = table.select_dtypes(int).columns.difference(["Seed"])
     with_commas = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
-    st.dataframe(table, hide_index=True, column_config=with_commas, placeholder="–", **look)
+    st.dataframe(
+        table, hide_index=True, column_config=with_commas | (columns or {}), placeholder="–", **look
+    )
     download("CSV", partial(spreadsheet, table), f"{stem}.csv")
 
 
@@ -44,6 +48,7 @@ def figure_downloads(figure: Figure, stem: str) -> None:
     with st.container(horizontal=True, width="content"):
         download("PNG", figure.png, f"{stem}.png")
         download("SVG", figure.svg, f"{stem}.svg")
+        download("PDF", figure.pdf, f"{stem}.pdf")
 
 
 def _made_and_kept(make: Callable[[], bytes], file_name: str, kind: str) -> bytes:

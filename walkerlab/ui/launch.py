@@ -35,7 +35,7 @@ def buttons(settings: Settings, parent: Run | None, earlier: Sequence[Run]) -> N
     if warning := too_short_to_learn(settings):
         st.warning(warning)
     offer("Train", [settings], type="primary")
-    if settings.uses("noise_std"):
+    if settings.uses("noise_schedule"):
         trio = [settings.changed(noise_std=x, noise_schedule="fixed") for x in PAPER_NOISE_LEVELS]
         meaning = (
             "Three runs with the noise fixed at 0.25, 0.50 and 0.75, and all else as set here."

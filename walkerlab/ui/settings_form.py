@@ -15,13 +15,15 @@ from walkerlab.presets.additions import ADDITIONS, among
 from walkerlab.presets.paper import STATED_IN_PAPER
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, BUDGETS, Settings, World, choices, value_type
+from walkerlab.settings.code import AGENT, code_label, defined_in, read_code
 from walkerlab.training.parents import refuse_misfit, same_robot, settings_after
 from walkerlab.training.start import check_machine
 from walkerlab.ui import links, pickers
+from walkerlab.ui.gate import is_shared
 from walkerlab.ui.layout import plain
 from walkerlab.ui.visitors import own_seed
 
-UP_FRONT = ("task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
+UP_FRONT = ("code", "task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
 OF_THE_WORLD = [name for name in ABOUT if name in World.model_fields and name not in UP_FRONT]
 OF_THE_LEARNER = [name for name in ABOUT if name not in (*UP_FRONT, *OF_THE_WORLD)]
 PRESET_HELP = {
@@ -43,15 +45,15 @@ def settings_form(
         task = _choice("task", choices("task"), "walker", "task")
         algo = _choice("algo", choices("algo"), "ppo", "algo", str.upper)
         additions_place, noise_place = st.container(), st.container(gap="xsmall")
-        left, right = st.columns([7, 3], gap="xsmall")
+        left, right = st.columns([3, 2], gap="xsmall")
         presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
-            preset = _choice(
-                "preset",
-                presets,
-                "quick",
+            labels, key = (
+                {name: name.capitalize() for name in presets},
                 f"{_prefix(task)}{algo}-preset",
-                help=_presets_help(task),
+            )
+            preset = links.option(
+                st.selectbox, "Preset", labels, "quick", key, help=_presets_help(task)
             )
         with advanced:
             parent = _parent(runs, task)
@@ -61,6 +63,10 @@ def settings_form(
     resolve: Callable[..., Settings] = partial(settings_after, parent) if parent else Settings
     of_learner, of_world = advanced.container(), advanced.container()
     try:
+        with of_learner:
+            chosen |= _own_code()
+        if AGENT in defined_in(chosen.get("code", "")):
+            del chosen["algo"], chosen["preset"]
         with of_world:  # first, as the world decides what else has an effect
             chosen |= _fields(resolve(**chosen), OF_THE_WORLD, {}, places)
         base = resolve(**chosen)
@@ -96,6 +102,36 @@ def link_to(world: World, parent: Run | None = None) -> dict[str, str]:
     return link | ({"parent": parent.id} if parent else {"task": "walker"})
 
 
+def link_to_settings(settings: Settings) -> dict[str, str]:
+    """The choices that open the form with just these settings."""
+    s, first = settings, settings.of_preset()
+    link: dict[str, str] = {
+        "task": s.task,
+        "algo": s.algo,
+        f"{_prefix(s.task)}{s.algo}-preset": s.preset,
+    }
+    link |= {"seed": str(s.seed), _key(s, "budget-unit"): "steps"}
+    link[_key(s, "budget-steps")] = str(s.steps)
+    changed = [
+        n for n, v in s.used().items() if v != getattr(first, n) and n not in ("seed", "steps")
+    ]
+    return link | {_key(s, name): str(getattr(s, name)) for name in changed}
+
+
+def _own_code() -> dict[str, str]:
+    """The path is never in the link, and the file is read afresh each time that the page is."""
+    if is_shared():
+        return {}
+    meaning = (
+        "The path of a Python file on this machine. `walkerlab homework` writes starter files."
+    )
+    path = st.text_input(
+        "Your own code", key="code path", help=meaning, width=460, persist_state="session"
+    )
+    # Windows puts quotes around a path that is copied.
+    return {"code": read_code(path)} if (path := path.strip().strip('"')) else {}
+
+
 def _world_note(world: World) -> None:
     if world.alterations:
         st.markdown(f":red-badge[Altered] {plain(world.alterations)}")
@@ -119,6 +155,9 @@ def _presets_help(task: str) -> str:
 
 
 def _additions_note(settings: Settings) -> None:
+    if settings.code:
+        defined = ", ".join(sorted(defined_in(settings.code)))
+        st.markdown(f":violet-badge[Your code] {plain(defined)}, {code_label(settings.code)}")
     added = list(among(ADDITIONS, settings.used()))
     shown = ", ".join(added[:2]) + f" and {len(added) - 2} more" * (len(added) > 2)
     st.caption(
@@ -133,6 +172,7 @@ def _parent(runs: Sequence[Run], task: str) -> Run | None:
         run
         for run in pickers.own_first(runs)
         if run.has_actor and same_robot(run, task) and not run.is_in_shipped_study
+        if run.settings.algo in choices("algo")
     ]
     offered = {"": "New weights"} | pickers.offered(fitting)
     meaning = "Begin with this run's best actor. Times quoted for the new run include this one's."
@@ -168,6 +208,8 @@ def _noise(base: Settings) -> dict[str, Any]:
     std = links.slider(
         size.label, size.low, size.high, base.noise_std, key, step=0.01, help=size.help
     )
+    if not base.uses("noise_schedule"):
+        return {"noise_std": std}
     schedules = [
         name for name in choices("noise_schedule") if name != "learned" or base.algo == "ppo"
     ]

@@ -58,6 +58,11 @@ class Figure:
 
         return vl_convert.svg_to_png(self._drawing, scale=2)
 
+    def pdf(self) -> bytes:
+        import vl_convert
+
+        return vl_convert.svg_to_pdf(self._drawing)
+
     @cached_property
     def _drawing(self) -> str:
         import vl_convert  # large, and needed only for files

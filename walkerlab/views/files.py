@@ -37,7 +37,7 @@ def figure_files(figures: Mapping[str, Figure]) -> dict[str, bytes]:
     return {
         f"{stem}.{kind}": make()
         for stem, figure in figures.items()
-        for kind, make in (("svg", figure.svg), ("png", figure.png))
+        for kind, make in (("svg", figure.svg), ("png", figure.png), ("pdf", figure.pdf))
     }
 
 

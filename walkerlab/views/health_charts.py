@@ -143,5 +143,5 @@ def _figure(sign: Sign, table: pd.DataFrame, runs: Sequence[Run], axis: str) -> 
     elif sign.look == "log":
         y = y.scale(type="log").axis(format="~g", tickCount=4)
     colour = by_run(colours_of([[run] for run in runs]), legend=False)
-    chart = marks("health").mark_line(size=2.5).encode(axis_of("x", axis), y, colour)
+    chart = marks("health").mark_line(size=2.5).encode(axis_of("x", axis, ticks=3), y, colour)
     return Figure(spec_of(chart.properties(height=200)), {"health": table})

@@ -46,7 +46,10 @@ def reward_curves(
     """
     plan = runs[0].checkpoint.plan
     end = plan.end if live and axis == plan.unit and not plan.clock else None
-    goals = {get_task(run.settings.world).solved_score for run in runs}
+    goals = {
+        None if run.settings.is_disturbed else get_task(run.settings.world).solved_score
+        for run in runs
+    }
     solved = goals.pop() if len(goals) == 1 else None
     groups = seed_groups(runs) if grouped else [[run] for run in runs]
     colours = colours_of(groups)
@@ -137,9 +140,9 @@ def colours_of(groups: Sequence[Sequence[Run]]) -> Colours:
     return tuple(zip(group_labels(groups), colours, strict=True))
 
 
-def axis_of(field: str, axis: str, end: int | None = None) -> alt.X:
+def axis_of(field: str, axis: str, end: int | None = None, ticks: int = 6) -> alt.X:
     scale = alt.Scale(domain=[0, end], nice=False) if end else alt.Scale(nice=False)
-    labels = alt.Axis(format="~s" if axis == "steps" else ",~f", tickCount=6)
+    labels = alt.Axis(format="~s" if axis == "steps" else ",~f", tickCount=ticks)
     return alt.X(f"{field}:Q", title=AXES[axis], scale=scale, axis=labels)
 
 

@@ -1,5 +1,6 @@
 """Runs and gaits side by side, as tables of text and numbers."""
 
+import difflib
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -13,6 +14,8 @@ from walkerlab.gait.measures import MEASURES, measure_gait
 from walkerlab.presets.paper import PAPER_NOISE_LEVELS, STATED_IN_PAPER
 from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT, Settings
+from walkerlab.settings.about import BUILT_IN
+from walkerlab.settings.code import code_label
 from walkerlab.studies.results import study_score
 from walkerlab.studies.statistics import mean_of
 from walkerlab.views.learning_charts import MEAN_WINDOW, group_labels, labels_of
@@ -40,9 +43,9 @@ def overview(runs: Sequence[Run]) -> pd.DataFrame:
             "Run": run.name,
             "Task": ", ".join(filter(None, [run.settings.task, run.settings.alterations])),
             "Algorithm": run.settings.algo.upper(),
-            "Preset": run.settings.preset,
+            "Preset": run.settings.preset if run.settings.algo in BUILT_IN else NOT_APPLICABLE,
             "Noise": _noise(run.settings),
-            "Seed": run.settings.seed,
+            "Seed": run.settings.used().get("seed"),
             "Status": "example" if run.is_example else run.condition,
             "Steps": run.checkpoint.counters.steps,
             "Started": f"{run.identity.created.astimezone():%Y-%m-%d %H:%M}",
@@ -65,7 +68,7 @@ def parent_of(run: Run) -> str:
 
 def _noise(settings: Settings) -> str:
     if not settings.uses("noise_std"):
-        return "self-tuned"
+        return "self-tuned" if settings.algo == "sac" else NOT_APPLICABLE
     return f"{settings.noise_std:g}, {settings.noise_schedule}"
 
 
@@ -161,8 +164,26 @@ def group_scores(groups: Sequence[Sequence[Run]]) -> pd.DataFrame:
     return with_worlds(pd.DataFrame(rows), [group[0].settings for group in groups])
 
 
+def _used(run: Run) -> dict[str, Any]:
+    used = run.settings.used()
+    return used | ({"code": code_label(used["code"])} if "code" in used else {})
+
+
+def code_differences(runs: Sequence[Run]) -> list[tuple[str, str]]:
+    """The first source whole, and each other one as its changes to that. Each has a language."""
+    sources = {run.settings.code: run.name for run in reversed(runs) if run.settings.code}
+    if not sources:
+        return []
+    (first, name), *others = reversed(sources.items())
+    changes = (
+        difflib.unified_diff(first.splitlines(True), source.splitlines(True), name, other)
+        for source, other in others
+    )
+    return [(first, "python"), *(("".join(lines), "diff") for lines in changes)]
+
+
 def settings_of(run: Run) -> pd.DataFrame:
-    rows = [(ABOUT[name].label, name, value) for name, value in run.settings.used().items()]
+    rows = [(ABOUT[name].label, name, value) for name, value in _used(run).items()]
     return pd.DataFrame(rows, columns=["Setting", "Name", "Value"])
 
 
@@ -173,7 +194,7 @@ def spreadsheet(table: pd.DataFrame) -> bytes:
 
 
 def differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
-    used = {label: run.settings.used() for label, run in zip(labels_of(runs), runs, strict=True)}
+    used = {label: _used(run) for label, run in zip(labels_of(runs), runs, strict=True)}
     differing = [name for name in ABOUT if len({values.get(name) for values in used.values()}) > 1]
     table = {run: [shown(values.get(name)) for name in differing] for run, values in used.items()}
     return pd.DataFrame(table, index=[ABOUT[name].label for name in differing])

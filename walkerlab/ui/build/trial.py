@@ -7,7 +7,7 @@ import streamlit as st
 
 from walkerlab.episode import Episode
 from walkerlab.runs.run import Run
-from walkerlab.settings import Settings, World
+from walkerlab.settings import Settings, World, choices
 from walkerlab.training.duration import expected_seconds
 from walkerlab.training.parents import settings_after
 from walkerlab.ui import cached, launch, links, player
@@ -26,7 +26,8 @@ def show(run: Run, world: World, terrain: int, runs: Sequence[Run]) -> Episode:
     with st.container(horizontal=True, vertical_alignment="center"):
         given = dict(world) | {"seed": own_seed()}
         _offer("Train here from nothing", Settings(**given), None, runs, type="primary")
-        _offer("Train here from this policy", settings_after(run, **given), run, runs)
+        if run.settings.algo in choices("algo"):
+            _offer("Train here from this policy", settings_after(run, **given), run, runs)
         if st.button("Choose the algorithm first", icon=":material/tune:", type="tertiary"):
             links.go_to("Train", **link_to(world))
     return here.episode

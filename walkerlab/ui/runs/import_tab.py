@@ -14,7 +14,9 @@ def show() -> None:
     # A new key empties the uploader, which would otherwise hold the files in memory.
     round_ = st.session_state.setdefault("import_round", 0)
     files = st.file_uploader(
-        "Bundles from Export, one or many", accept_multiple_files=True, key=f"bundles-{round_}"
+        "Bundles from Export, or Stable-Baselines3 Monitor logs (.csv); one or many",
+        accept_multiple_files=True,
+        key=f"bundles-{round_}",
     )
     if st.button("Import", type="primary", icon=":material/upload:", disabled=not files):
         done, refused, runs = [], [], []

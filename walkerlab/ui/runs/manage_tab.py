@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from walkerlab.bundles.packing import pack_run
 from walkerlab.runs.names import MAX_NAME_LENGTH, MAX_NOTES_LENGTH
 from walkerlab.runs.plan import RESTART_RATE_SHARE
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
+from walkerlab.settings import choices
 from walkerlab.training.duration import seconds_to_resume
 from walkerlab.ui import actions, cached, launch, links, pickers, queue_rows
 from walkerlab.ui.downloads import table_with_csv
-from walkerlab.ui.export import export_button
+from walkerlab.ui.export import export_run_button
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.runs import bin_tab
 from walkerlab.ui.settings_form import budget
@@ -51,11 +51,11 @@ def show(runs: Sequence[Run]) -> None:
 def _uses(run: Run) -> None:
     if actions.button("Watch it", run.id, icon=":material/directions_walk:"):
         pickers.go_to_watch(run)
-    if not run.is_in_shipped_study:
+    if not run.is_in_shipped_study and run.settings.algo in choices("algo"):
         meaning = "Open Train, set to start a new run from this one's best actor."
         if actions.button("Build on it", run.id, icon=":material/fork_right:", help=meaning):
             pickers.go_to_train(run)
-    export_button(run.name, run.id, partial(pack_run, run))
+    export_run_button(run)
 
 
 def _rename(run: Run) -> None:

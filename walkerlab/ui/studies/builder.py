@@ -17,7 +17,7 @@ from walkerlab.ui.downloads import download
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.settings_form import USUAL_BUDGETS, widget
 
-SETTINGS = [name for name in ABOUT if name != "seed"]
+SETTINGS = [name for name in ABOUT if name not in ("seed", "code")]
 OF_THE_PRESET = ("task", "algo", "preset")
 USUAL_VALUES: dict[str, tuple[Any, ...]] = {
     "noise_std": PAPER_NOISE_LEVELS,

@@ -56,6 +56,7 @@ def show(episode: Episode) -> None:
         with portrait:
             chart(phase_portrait(episode, bounds, pair), f"{pair} speed against angle")
     if episode.ground_forces.size:
+        st.markdown("**The ground's upward force on each foot**")
         chart(ground_forces(episode, bounds), "The ground's upward force on each foot")
     if episode.setup.task != "cheetah":
         _beside_children(episode, strides, gait)

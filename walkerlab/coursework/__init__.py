@@ -1,0 +1,1 @@
+"""Students write the algorithm and hand it in, and a teacher marks it."""

@@ -1,0 +1,1 @@
+"""Policies and logs from other tools, and our policies for them."""
