@@ -43,7 +43,7 @@ MIXED: dict[str, dict[str, Any]] = {
     "gravity 12, hull 4 kg, a hill": {"gravity": 12, "hull_mass": 4, "course": "20 0; 40 2; 60 0"},
 }
 WALK: dict[str, dict[str, Any]] = {"walk at 1.5 m/s": {"reward": goals.walk_at(1.5)}}
-SETS = {"worlds": (WORLDS, 3), "mixed": (MIXED, 3), "walk": (WALK, 5)}
+SETS = {"worlds": (WORLDS, 3), "mixed": (MIXED, 1), "walk": (WALK, 5)}
 GAIT = ("speed", "flight", "alternating_share")
 
 

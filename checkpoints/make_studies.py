@@ -16,6 +16,7 @@ from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies import sources
+from walkerlab.studies.additions import additions_study
 from walkerlab.studies.conduct import StudyClaim
 from walkerlab.studies.shelf import StoredStudy
 from walkerlab.studies.study import Study
@@ -37,6 +38,7 @@ STUDIES = {
     "paper": sources.source_study("paper", "reduced"),
     "cheetah": sources.source_study("cheetah", "classroom"),
     "froude": froude_study(),
+    "additions": additions_study(),
 } | {e.sweep.name: e.sweep.shipped() for e in EXERCISES.values() if e.sweep}
 
 

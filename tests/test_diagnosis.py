@@ -1,10 +1,11 @@
 import json
+import threading
+from dataclasses import replace
 
 import pytest
-from helpers import tiny
 
-import walkerlab
 from walkerlab.cli import main
+from walkerlab.training.checks import screen
 from walkerlab.training.diagnosis import diagnose
 
 
@@ -47,7 +48,14 @@ def test_the_shape_of_the_checks_decides_between_collapse_too_soon_and_no_cause(
     assert causes(run) == expected and (expected or str(diagnose(run)) == "No clear cause.")
 
 
-def test_a_critic_that_explodes_is_caught_although_it_agrees_with_its_own_last_estimate():
-    wild = {"tau": 1, "discount": 0.9999, "layer_norm": False, "critic_learning_rate": 0.05}
-    run = walkerlab.train(tiny("ddpg", steps=4000, evaluations=3, **wild))
-    assert "an overestimating critic" in causes(run)
+def test_a_wild_critic_is_caught_although_it_agrees_with_its_own_last_estimate(store):
+    run = store.find("walker-ppo")
+    *hidden, (weight, bias) = run.critic().layers
+    wild = replace(run.critic(), layers=[*hidden, (0 * weight, bias + 10_000)])
+    used = run.settings.used() | {"discount": 0.9999}
+    health = screen(threading.Event(), run.policy(), wild, used, 1).health
+    run.checkpoint.evaluations = [
+        run.best.model_copy(update={"returns": [0], "health": health})
+    ] * 3
+    run.checkpoint.best = 0
+    assert health.estimate > 5 * health.achieved and causes(run) == ["an overestimating critic"]

@@ -58,7 +58,7 @@ def test_the_reward_parts_are_what_they_claim_and_sum_to_the_reward(example_epis
         np.testing.assert_allclose(episode.reward_parts.sum(1), episode.rewards, atol=1e-12)
         moved = np.diff(episode.poses[:-1, 0, 0]) * 130 / 30
         np.testing.assert_allclose(episode.reward_parts[1:-1, 0], moved, atol=1e-4)
-    assert (reward_totals(example_episode)["fall"], reward_totals(fall)["fall"]) == (0, -100)
+    assert (reward_totals(example_episode)["Fall"], reward_totals(fall)["Fall"]) == (0, -100)
 
 
 def test_a_terrains_score_is_the_recorded_reward_in_any_order(policy, example_episode):

@@ -5,6 +5,7 @@ import runpy
 import gymnasium
 import numpy as np
 import onnxruntime
+import pandas as pd
 import pytest
 import stable_baselines3 as sb3
 import torch
@@ -35,7 +36,7 @@ def onnx_actions(data, seen):
 @pytest.mark.parametrize("algo", ["PPO", "A2C", "DDPG", "TD3", "SAC"])
 def test_an_adopted_model_and_its_onnx_act_as_the_model_does(algo, example_episode, tmp_path):
     env = make_vec_env(
-        "BipedalWalker-v3", monitor_dir=tmp_path, env_kwargs={"max_episode_steps": 40}
+        "BipedalWalker-v3", monitor_dir=tmp_path, env_kwargs={"max_episode_steps": 30}
     )
     env = VecNormalize(env, clip_obs=2) if algo in ("PPO", "SAC") else env
     small = {"n_steps": 64} if algo in ("PPO", "A2C") else {"buffer_size": 200}
@@ -43,12 +44,12 @@ def test_an_adopted_model_and_its_onnx_act_as_the_model_does(algo, example_episo
         "MlpPolicy", env, 3e-3, policy_kwargs={"net_arch": [20, 12]}, **small
     )
     run = walkerlab.adopt(model.learn(128), "theirs", monitor=tmp_path / "0.monitor.csv")
-    seen = example_episode.observations
+    seen, logged = example_episode.observations, pd.read_csv(tmp_path / "0.monitor.csv", header=1)
     normalised = env.normalize_obs(seen) if isinstance(env, VecNormalize) else seen
     expected = model.predict(normalised, deterministic=True)[0]
     np.testing.assert_allclose(walkerlab.load_policy("theirs")(seen), expected, atol=1e-5)
     np.testing.assert_allclose(onnx_actions(onnx_bytes(run.policy()), seen), expected, atol=1e-5)
-    assert run.log()["length"].tolist() == [40] * 3 and run.condition == "finished"
+    assert run.log()["reward"].tolist() == logged["r"].tolist() and run.condition == "finished"
     direct, adopted = (walkerlab.record(p, max_steps=3) for p in (model, run.policy()))
     np.testing.assert_allclose(direct.actions, adopted.actions, atol=1e-4)
 

@@ -131,7 +131,7 @@ def test_a_goal_travels_with_its_run_and_never_ranks_as_standard(store, capsys, 
 def test_random_pushes_come_both_ways_for_a_fifth_of_a_second_and_never_beyond_their_limit():
     robots, policy = environments(random_push=20, patience=0), walkerlab.load_policy("walker-ppo")
     forces = []
-    for _ in range(200):
+    for _ in range(260):
         robots.step(policy(robots.observation))
         forces.append([biped.push for biped in robots.simulator.walkers.bipeds.values()])
     strengths, decisions = np.unique(forces, return_counts=True)

@@ -59,9 +59,8 @@ def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset,
     )
     labels = {widget.label for kind in widgets for widget in kind}
     offered = {name for name in ABOUT if ABOUT[name].label in labels}
-    assert offered == Settings(task=task, algo=algo, preset=preset).used().keys() | {
-        "stop_at_score"
-    }
+    used = Settings(task=task, algo=algo, preset=preset).used().keys()
+    assert offered == used - {"code"} | {"stop_at_score"} and "Your own code" in labels
     assert offered & set(BUDGETS) and not app.error
     marks = " ".join(caption.value for caption in app.caption)
     assert "[changed]" not in marks and ("[ours]" in marks) == (preset == "paper")

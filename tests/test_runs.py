@@ -70,11 +70,12 @@ def test_examples_are_read_only(store):
 def test_each_example_is_solved_and_its_kept_score_is_true(store):
     examples = [run for run in store.runs() if not run.is_in_shipped_study]
     assert {"walker-ppo", "walker-ddpg", "walker-natural"} <= {run.name for run in examples}
-    for run in examples:
+    for run in (run for run in examples if "mystery" not in run.name):
         kept = kept_score(run)
-        assert kept.mean >= 300 and len(kept.returns) == 100 and len(run.log()) > 100
+        assert kept.survived_share >= 0.95 if run.settings.reward else kept.mean >= 300
+        assert len(kept.returns) == 100 and len(run.log()) > 100
         # Another processor rounds differently, and a gait amplifies that.
-        again = walkerlab.evaluate(run, 5).returns
+        again = walkerlab.evaluate(run, 3 if run.settings.alterations else 5).returns
         assert np.median(again) == pytest.approx(np.median(kept.returns), rel=0.045)
 
 

@@ -68,7 +68,10 @@ def test_words_are_read_as_people_type_them():
         ({"steps": 5, "episodes": 5}, "one budget"),
         ({"envs": 1, "rollout_steps": 1}, "must be from batch_size"),
         ({"algo": "sac", "preset": "paper"}, "ppo or ddpg with the paper preset"),
-        ({"task": "cheetah", "preset": "paper"}, "preset must be quick or best for cheetah"),
+        (
+            {"task": "cheetah", "preset": "paper"},
+            "preset must be quick, best or textbook for cheetah",
+        ),
         ({"task": "cheetah", "mirror": True}, "mirror has no effect when task is cheetah"),
         ({"task": "cheetah", "episode_cap": 1200}, "at most 1,000 for cheetah"),
         ({"self": 1}, "There is no setting 'self'"),

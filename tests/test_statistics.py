@@ -66,7 +66,7 @@ def test_each_measure_of_a_seed():
     log = pd.DataFrame({"reward": rewards, "start": np.arange(1000)})
     assert measure_seed(log, score) == {
         "final": 200, "early": -100, "learning_time": 181, "score": 225,
-        "typical": 290, "finished": 0.75, "speed": 2, "on_back": 0.25,
+        "typical": 290, "finished": 0.75, "survived": 0.75, "speed": 2, "on_back": 0.25,
     }  # fmt: skip
     assert measure_seed(log[:100], score)["learning_time"] == 100
     assert measure_seed(log.assign(start=log["start"][::-1].values), score)["early"] == 200

@@ -47,7 +47,8 @@ def test_schedules_end_where_the_settings_say():
     last = walkerlab.train(settings).log("progress").iloc[-1]
     assert last["noise_std"] == pytest.approx(0.1, abs=0.01)
     assert last["learning_rate"] == pytest.approx(
-        settings.learning_rate * settings.final_rate_share
+        settings.learning_rate * settings.final_rate_share,
+        rel=0.15,  # that of the last decision
     )
 
 
@@ -68,7 +69,7 @@ def test_a_stopped_run_resumes_whole_toward_its_budget(store, monkeypatch):
     first = loop.Trainer(
         writer,
         stop,
-        lambda now: now.counters.steps > 4000 and stop.set(),
+        lambda now: now.steps > 4000 and stop.set(),
         helpers.Helpers(writer.run.settings, 1, 1, 0),
     )
     first.train()

@@ -25,7 +25,7 @@ LEAVES_THE_FOLDER = re.compile(r"^/|^[A-Za-z]:|(^|/)\.\.(/|$)")
 
 
 class Archive:
-    def __init__(self, file: BinaryIO, name: str, max_mb: int = layout.MAX_MB) -> None:
+    def __init__(self, file: BinaryIO, name: str, max_mb: int) -> None:
         self.name = name
         too_large = LabError(f"{name} is over {max_mb} MB, the most that it may hold.")
         if file.seek(0, io.SEEK_END) > max_mb * layout.MB:

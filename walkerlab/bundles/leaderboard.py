@@ -60,6 +60,11 @@ def ranking(runs: Sequence[Run], store: Store) -> pd.DataFrame:
     table.insert(0, "Rank", table["Score"].rank(method="min", ascending=False).astype(int))
     if any(parents := [parent_of(run) for run, _ in scored]):
         table["Parent"] = parents  # or a champion's child would pass for the student's own work
+    examples = {
+        run.actor_digest(): run.name for run in store.runs() if run.is_example and run.has_actor
+    }
+    if any(copied := [examples.get(run.actor_digest(), "") for run, _ in scored]):
+        table["Same as the example"] = copied
     return table
 
 

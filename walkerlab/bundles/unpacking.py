@@ -61,7 +61,7 @@ def _import(
 ) -> Imported:
     if name.lower().endswith(".csv"):
         return _import_log(file.read(MAX_LOG_MB * layout.MB + 1), name, store, quota_mb, labels)
-    archive, studies = Archive(file, printable(name)), []
+    archive, studies = Archive(file, printable(name), layout.MAX_MB), []
     arrivals: dict[object, Files] = {}
     for root in archive.bundle_roots():
         with reading(archive.name, "walkerlab bundle"):

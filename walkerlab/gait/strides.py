@@ -15,6 +15,7 @@ LONGEST_SECONDS = 4.0  # of a stride
 NEARLY_AS_HIGH = 0.8  # a period's multiples repeat about as well as it does
 FEWEST_STRIDES = 3
 LEAST_REGULARITY, MOST_VARIABILITY = 0.4, 0.3
+CLEARLY = 0.15  # more regular
 POINTS = 101  # in a stride, from 0 to 100%
 
 
@@ -41,11 +42,19 @@ def find_strides(episode: Episode) -> Strides | None:
     """Whole strides of upright travel, or None if the joints have no steady cycle."""
     travel, dt = stretches(episode), episode.setup.dt
     motions = [_without_drift(episode.angles[first:end], dt) for first, end in travel]
-    for period in likely_periods(motions, round(LONGEST_SECONDS / dt)):
+    best, longest = None, round(LONGEST_SECONDS / dt)
+    for period in likely_periods(motions, longest):
+        if period > longest:
+            continue
         strides = _strides_of(episode, travel, cycle_phases(motions, period), period)
-        if strides and strides.is_steady:
-            return strides
-    return None
+        # An uneven gait may seem to repeat best after two strides, so shorter ones are tried too.
+        if (
+            strides
+            and strides.is_steady
+            and (not best or strides.regularity > best.regularity + CLEARLY)
+        ):
+            best, longest = strides, period
+    return best
 
 
 def likely_periods(motions: list[Array], longest: int) -> list[int]:

@@ -34,7 +34,8 @@ class Settings(Shaping, Budget, Algorithm, World):
 
     # fmt: off
     preset: Literal["quick", "best", "paper", "textbook"] = setting(
-        "quick", "Run", "Preset", "Where every setting that you leave alone comes from.")
+        "quick", "Run", "Preset", "Where every setting that you leave alone comes from.",
+        algo=BUILT_IN)
     # fmt: on
 
     def __init__(self, /, **given: Any) -> None:
@@ -82,6 +83,8 @@ class Settings(Shaping, Budget, Algorithm, World):
         return Settings(**kept | changes)
 
     def of_preset(self) -> "Settings":
+        if self.algo == OWN:
+            return Settings(task=self.task, code=self.code)
         return Settings(task=self.task, algo=self.algo, preset=self.preset)
 
     @property

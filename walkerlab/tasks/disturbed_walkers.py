@@ -14,11 +14,11 @@ from walkerlab.tasks.task import Task
 PUSH_GAPS = (1.0, 5.0)  # seconds from one push to the next
 
 
-def disturbed(simulator: Simulator, task: Task, s: Shaping) -> Simulator:
+def disturbed(simulator: Simulator, task: Task, s: Shaping, is_check: bool = False) -> Simulator:
     if not s.is_disturbed:
         return simulator
     assert isinstance(simulator, Walkers)
-    return DisturbedWalkers(simulator, task, s)
+    return (CheckedWalkers if is_check else DisturbedWalkers)(simulator, task, s)
 
 
 class DisturbedWalkers:
@@ -40,7 +40,9 @@ class DisturbedWalkers:
                 Disturbance("grip", s.random_slip),
             ]
             self.lasting[robot] = [
-                replace(d, strength=random.uniform(0, d.strength)) for d in strongest if d.strength
+                replace(d, strength=self._strength(d.strength, random))
+                for d in strongest
+                if d.strength
             ]
             for disturbance in self.lasting[robot]:
                 disturbance.prepare(self.task, self.walkers.bipeds[robot])
@@ -58,8 +60,24 @@ class DisturbedWalkers:
             biped.push = self.pushes[robot].force(self.task, biped.steps)
         return self.walkers.hold(robots, actions, steps)
 
+    def _strength(self, most: float, random: np.random.Generator) -> float:
+        return random.uniform(0, most)
+
     def _push_after(self, second: float, random: np.random.Generator) -> Disturbance:
-        force, at = random.uniform(0, self.shaping.random_push), second + random.uniform(*PUSH_GAPS)
-        return Disturbance(
-            "push", force, at, forward=random.random() < self.shaping.forward_push_share
+        force = self._strength(self.shaping.random_push, random)
+        at, is_forward = (
+            second + random.uniform(*PUSH_GAPS),
+            random.random() < self.shaping.forward_push_share,
         )
+        return Disturbance("push", force, at, is_forward)
+
+
+class CheckedWalkers(DisturbedWalkers):
+    """For checks: full strength, and only one push. After many, the return would be mostly luck."""
+
+    def _strength(self, most: float, random: np.random.Generator) -> float:
+        return most
+
+    def _push_after(self, second: float, random: np.random.Generator) -> Disturbance:
+        push = super()._push_after(second, random)
+        return replace(push, strength=0) if second else push

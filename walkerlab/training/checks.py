@@ -81,7 +81,7 @@ def _decisions(
     task, robots = get_task(policy.world), np.arange(last - first)
     simulator = task.simulator(selection_generators(first, last), FULL_ITERATIONS)
     # A run that trains for robustness must also keep its most robust actor.
-    simulator = disturbed(simulator, task, shaping)
+    simulator = disturbed(simulator, task, shaping, is_check=True)
     observation, lengths = simulator.reset(robots), 0 * robots
     while len(robots) and not stop.is_set():
         steps = np.minimum(policy.action_repeat, task.max_steps - lengths[robots])

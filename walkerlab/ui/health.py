@@ -19,7 +19,7 @@ def show_charts(runs: Sequence[Run], axis: str) -> None:
             chart(figure, sign.title)
             st.caption(sign.good)
     if not all(run.best and run.best.health for run in runs):
-        st.caption("A run from before version 0.4 lacks most of these.")
+        st.caption("Older runs, and those of other tools, lack most of these.")
 
 
 def show_diagnosis(run: Run, named: bool = False) -> None:
