@@ -1,4 +1,4 @@
-"""Studies and exercises: their throughput and durations."""
+"""Studies: their throughput and durations."""
 
 import argparse
 import os
@@ -9,10 +9,6 @@ import time
 from pathlib import Path
 
 from benchmarks import results
-from walkerlab import Disturbance, load_policy, measure_gait, record
-from walkerlab.evaluation.scoring import robustness
-from walkerlab.lessons.exercises import EXERCISES, ROBUST_RUNS
-from walkerlab.runs.store import Store
 from walkerlab.studies.sweep import as_toml
 
 
@@ -36,32 +32,8 @@ def throughput(_: str) -> dict:
     return {"one_at_a_time_seconds": one, "two_at_a_time_seconds": two, "gain": round(one / two, 2)}
 
 
-def exercises(_: str) -> dict:
-    """What one student runs."""
-    sweeps = filter(None, (exercise.sweep for exercise in EXERCISES.values()))
-    return {s.name: timed_sweep(as_toml(s.name, range(s.seeds), s.base, s.vary)) for s in sweeps}
-
-
-def lessons(_: str) -> dict:
-    """What the exercises show beyond their studies' own tables."""
-    store, push = Store(), Disturbance("push", 0)
-    curves = {name: robustness(load_policy(name), push) for name in ROBUST_RUNS}
-    gaits = [run for run in store.runs() if run.name.startswith("shipped-gait")]
-    return {
-        "finished_under_push": {
-            name: {force: score.finished_share for force, score in curve.items()}
-            for name, curve in curves.items()
-        },
-        "alternating_share": {
-            r.name: measure_gait(record(r.policy())).alternating_share for r in gaits
-        },
-    }
-
-
 PARTS = {
     "throughput": throughput,
-    "exercises": exercises,
-    "lessons": lessons,
     "paper": lambda folder: timed_study(folder, "paper"),
     "cheetah": lambda folder: timed_study(folder, "cheetah"),
 }

@@ -1,6 +1,7 @@
 """The `textbook` PPO and TD3 beside Stable-Baselines3's with the same settings.
 
-Each run is measured by the mean reward of the last fifth of its training episodes.
+Each run is measured by the mean reward of the first and the last fifth of its training episodes.
+TD3 is on the cheetah, where it begins to learn in a quarter of the steps that the walker needs.
 """
 
 import argparse
@@ -11,16 +12,24 @@ import numpy as np
 
 import walkerlab
 from benchmarks import results
+from benchmarks.worlds import train
+from walkerlab.runs.store import Store
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
-from walkerlab.studies.statistics import mean_of
+from walkerlab.studies.statistics import lead, mean_of
 
-STEPS = {"ppo": 300_000, "td3": 100_000}
+STEPS = {"ppo": 200_000, "td3": 40_000}
+TASKS = {"ppo": ("walker", "BipedalWalker-v3"), "td3": ("cheetah", "HalfCheetah-v5")}
 
 
-def ours(_stop: threading.Event, algo: str, seed: int) -> list[float]:
-    settings = walkerlab.Settings(algo=algo, preset="textbook", steps=STEPS[algo], seed=seed)
+def textbook_settings(algo: str) -> walkerlab.Settings:
+    given = {"steps": STEPS[algo], "evaluations": 1, "selection_terrains": 4}
+    return walkerlab.Settings(task=TASKS[algo][0], algo=algo, preset="textbook", **given)
+
+
+def ours(stop: threading.Event, algo: str, seed: int) -> list[float]:
+    settings = textbook_settings(algo).changed(seed=seed)
     with tempfile.TemporaryDirectory() as folder:
-        return walkerlab.train(settings, runs_dir=folder).log()["reward"].tolist()
+        return Store(folder).find(train(stop, settings.used(), folder)).log()["reward"].tolist()
 
 
 def theirs(_stop: threading.Event, algo: str, seed: int) -> list[float]:
@@ -29,14 +38,14 @@ def theirs(_stop: threading.Event, algo: str, seed: int) -> list[float]:
     from stable_baselines3.common.noise import NormalActionNoise
 
     torch.set_num_threads(1)
-    s, given = walkerlab.Settings(algo=algo, preset="textbook"), {}
+    s, given = textbook_settings(algo), {}
     if algo == "td3":  # all its other values, and all of PPO's, are that library's defaults
         given = {
             "learning_starts": s.warmup_steps,
-            "action_noise": NormalActionNoise(np.zeros(4), np.full(4, s.noise_std)),
+            "action_noise": NormalActionNoise(np.zeros(6), np.full(6, s.noise_std)),
             "policy_kwargs": {"net_arch": [s.actor_width] * s.actor_layers},
         }
-    model = getattr(sb3, algo.upper())("MlpPolicy", "BipedalWalker-v3", seed=seed, **given)
+    model = getattr(sb3, algo.upper())("MlpPolicy", TASKS[algo][1], seed=seed, **given)
     return model.learn(STEPS[algo]).env.env_method("get_episode_rewards")[0]
 
 
@@ -44,11 +53,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("algos", nargs="*", default=STEPS)
     for algo in parser.parse_args().algos:
-        for side in (ours, theirs):
-            runs = [SCHEDULER.train(Job(), side, algo, seed) for seed in range(1, 6)]
-            late = [np.mean(r[-len(r) // 5 :]).round(1) for r in (run.result() for run in runs)]
-            results.update("textbook", {f"{algo}, {side.__name__}": late})
-            print(algo, side.__name__, mean_of(late).shown(), flush=True)
+        sides = {
+            side.__name__: [SCHEDULER.train(Job(), side, algo, seed) for seed in range(1, 6)]
+            for side in (ours, theirs)
+        }
+        late = {}
+        for name, runs in sides.items():
+            fifths = [np.array_split(run.result(), 5) for run in runs]
+            early, late[name] = ([f[i].mean().round(1) for f in fifths] for i in (0, -1))
+            results.update("textbook", {f"{algo}, {name}": {"early": early, "late": late[name]}})
+            print(algo, name, mean_of(early).shown(), "to", mean_of(late[name]).shown())
+        print(algo, "our lead", lead(late["ours"], late["theirs"]).shown(), flush=True)
 
 
 if __name__ == "__main__":

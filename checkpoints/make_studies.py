@@ -8,21 +8,27 @@ import io
 import math
 import shutil
 
+import pandas as pd
+
 import walkerlab
 from walkerlab.evaluation.typical_gait import typical_gaits
+from walkerlab.lessons.exercise import SHIPPED_SEEDS, Exercise
 from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies import sources
-from walkerlab.studies.additions import additions_study
+from walkerlab.studies.additions import additions_study, additions_table
 from walkerlab.studies.conduct import StudyClaim
-from walkerlab.studies.shelf import StoredStudy
+from walkerlab.studies.results import results
+from walkerlab.studies.seed_tables import write_table
+from walkerlab.studies.shelf import StoredStudy, place_of
 from walkerlab.studies.study import Study
 from walkerlab.studies.sweep import sweep
 
 PROGRESS_ROWS = 300
+BY_NAME = {exercise.name: exercise for exercise in EXERCISES.values()}
 
 
 def froude_study() -> Study:
@@ -38,17 +44,35 @@ STUDIES = {
     "paper": sources.source_study("paper", "reduced"),
     "cheetah": sources.source_study("cheetah", "classroom"),
     "froude": froude_study(),
-    "additions": additions_study(),
-} | {e.sweep.name: e.sweep.shipped() for e in EXERCISES.values() if e.sweep}
+} | {name: BY_NAME[name].study([1, 2, 3, 4, 5]) for name in ("noise", "seeds", "gait")}
+
+
+def conducted(study: Study, store: Store) -> list[Run | None]:
+    claim = StudyClaim(store, study)
+    claim.conduct()
+    assert not claim.stored.study.problems, claim.stored.study.problems
+    return claim.runs()
+
+
+def ship_additions(store: Store) -> None:
+    study = additions_study()
+    write_table(study, additions_table(results(study, conducted(study, store))))
+
+
+def ship_exercise(exercise: Exercise, store: Store) -> None:
+    """Each seed is measured alone, as a student's is."""
+    conducted(study := exercise.study(SHIPPED_SEEDS), store)
+    rows = []
+    for seed in SHIPPED_SEEDS:
+        one = exercise.study([seed])
+        values = exercise.measured(results(one, place_of(store, one).runs(store.runs())))
+        rows += [(setting, seed, value) for setting, value in values.items()]
+    write_table(study, pd.DataFrame(rows, columns=["setting", "seed", "value"]))
 
 
 def ship_study(name: str, store: Store) -> None:
-    claim = StudyClaim(store, STUDIES[name])
-    claim.conduct()
-    assert not claim.stored.study.problems, claim.stored.study.problems
-    study = STUDIES[name]
+    runs = conducted(study := STUDIES[name], store)
     shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
-    runs = claim.runs()
     if name == "froude":
         typical_gaits(runs)  # which are kept, and shipped with them
     for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
@@ -79,11 +103,18 @@ def ship_run(run: Run, folder: str, name: str, colour: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=[*STUDIES, sources.TRUE_NETWORK_NAME])
+    parser.add_argument(
+        "names", nargs="*", default=[*STUDIES, "additions", "exercises", sources.TRUE_NETWORK_NAME]
+    )
     parser.add_argument("--runs-dir")
     options = parser.parse_args()
     for name in options.names:
         if name == sources.TRUE_NETWORK_NAME:
             ship_true_network(Store(options.runs_dir))
+        elif name == "additions":
+            ship_additions(Store(options.runs_dir))
+        elif name == "exercises":
+            for exercise in EXERCISES.values():
+                ship_exercise(exercise, Store(options.runs_dir))
         else:
             ship_study(name, Store(options.runs_dir))

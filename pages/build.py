@@ -15,7 +15,7 @@ runs = Store().runs()
 walkers = [run for run in runs if run.has_actor and same_robot(run, "walker")]
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Build", width=110)
+    st.title("Build", width="content")
     run, terrain = pickers.run(walkers, "Policy that tries it", "policy"), pickers.terrain()
     everything = [*World.model_fields.keys() - {"task"}, "goal", "speed"]
     st.button("Reset", icon=":material/undo:", on_click=links.forget, args=everything)

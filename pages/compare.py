@@ -37,6 +37,11 @@ def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
     st.caption(f"{key} None of these is the score, which is in the table.")
     if len({run.settings.world for run in runs}) > 1:
         st.caption("These runs differ in their world or goal, so their rewards do not compare.")
+    if len({run.settings.algo for run in runs}) > 1:
+        st.caption(
+            "Which algorithm leads depends on its settings, its seed and the horizontal axis. "
+            "The Studies page uses the paper's settings, and may rank them the other way."
+        )
     for run in queue_rows.in_queue_order(runs):
         queue_rows.run_row(run)
     with st.container(horizontal=True):
@@ -76,7 +81,7 @@ def show_details(runs: list[Run], axis: str) -> None:
 every_run = pickers.own_first(Store().runs())
 alike = [run for run in every_run if run.settings.world == every_run[0].settings.world]
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.title("Compare", width=140)
+    st.title("Compare", width="content")
     chosen = pickers.several(every_run, alike[:2], "runs", most=pickers.MOST_COMPARED)
     axis = pickers.axis("episodes", "axis")
 for run in chosen:

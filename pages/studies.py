@@ -9,7 +9,7 @@ from walkerlab.studies.shelf import scan_studies
 from walkerlab.ui.launch import STUDY_TABS
 from walkerlab.ui.layout import plain
 from walkerlab.ui.links import tabs
-from walkerlab.ui.studies import builder, shelf
+from walkerlab.ui.studies import additions_tab, builder, shelf
 from walkerlab.ui.visitors import visitor
 
 runs = Store().runs()
@@ -20,4 +20,6 @@ for problem in problems if visitor().is_host else []:
     st.warning(plain(problem))
 
 kinds = {tab: partial(shelf.show, source, studies, runs) for source, tab in STUDY_TABS.items()}
-tabs(kinds | {"New sweep": partial(builder.show, runs)}, key="kind")
+kinds["Our additions"] = partial(additions_tab.show, runs)
+kinds["New sweep"] = partial(builder.show, runs)
+tabs(kinds, key="kind")

@@ -23,7 +23,7 @@ runs = [run for run in Store().runs() if run.has_actor]
 actor: str | int = "best"
 with errors_shown():
     choices = st.container(horizontal=True, vertical_alignment="bottom")
-    choices.title("Watch", width=110)
+    choices.title("Watch", width="content")
     chosen = choices.container(horizontal=True, vertical_alignment="bottom")
     with choices.popover("Open a file", icon=":material/upload_file:"):
         st.caption("Any policy's episode, from `walkerlab.record(policy).save(path)`.")

@@ -26,9 +26,10 @@ def test_each_failed_example_gets_its_cause(name, cause, capsys):
     assert cause in [found["cause"] for found in json.loads(capsys.readouterr().out)["findings"]]
 
 
-def test_no_other_example_gets_a_finding(store):
+def test_no_other_example_gets_a_finding_unless_its_checks_were_still_rising(store):
     examples = [r for r in store.runs() if not (r.is_in_shipped_study or "mystery" in r.name)]
-    assert len(examples) > 10 and {r.name: causes(r) for r in examples if causes(r)} == {}
+    rising = {name: ["a budget that ended too soon"] for name in ("walker-stroll", "walker-sturdy")}
+    assert len(examples) > 10 and {r.name: causes(r) for r in examples if causes(r)} == rising
 
 
 @pytest.mark.parametrize(

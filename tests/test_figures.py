@@ -5,6 +5,7 @@ import re
 import zipfile
 from dataclasses import replace
 
+import altair as alt
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +20,9 @@ from walkerlab.studies.results import results
 from walkerlab.studies.shelf import find_study
 from walkerlab.tasks.disturbance import KINDS
 from walkerlab.views import episode_charts, gait_charts, learning_charts, study_charts, tables
+from walkerlab.views.figure import Figure
+from walkerlab.views.learning_charts import reward_curves
+from walkerlab.views.presentation import presented
 from walkerlab.views.sweep_charts import against
 
 
@@ -132,7 +136,7 @@ def test_cut_episodes_are_named_and_the_thickest_line_puts_a_frozen_robot_last(s
 
 
 def test_numbers_stay_numbers_in_tables(store):
-    runs = [store.find("walker-ppo"), store.find("shipped-noise-noise_std-0.1-seed1")]
+    runs = [store.find("walker-ppo"), store.find("shipped-noise-noise-0.1-seed1")]
     assert tables.overview(runs)["Steps"].dtype.kind == "i"
     sac = store.find("cheetah-champion")
     for table in (tables.scores(runs), tables.settings_of(sac)):
@@ -180,3 +184,15 @@ def test_the_cheetah_never_times_out(store):
     )
     trained = walkerlab.train(tiny(task="cheetah", steps=8000))
     assert set(trained.log()["outcome"]) == {"ran its time"}
+
+
+def test_a_presented_figure_labels_its_lines_apart_and_leaves_the_original_alone(store):
+    figure = reward_curves([store.find(f"walker-{name}") for name in ("ppo", "ddpg", "natural")])
+    before, large = figure.svg(), presented(figure)
+    alt.Chart.from_dict(large.standalone())
+    labels = large.datasets["line_ends"]
+    assert len(labels) == 3 and (np.diff(labels["y"]) < -25).all()
+    assert b"role-legend" in before and b"role-legend" not in large.svg()
+    assert Figure(figure.spec, figure.datasets).svg().count(b"role-legend") == before.count(
+        b"role-legend"
+    )

@@ -109,7 +109,7 @@ def test_an_unzipped_bundle_in_a_folder_is_one_hand_in(tmp_path):
     assert list(in_path(tmp_path / "all")) == ["a", "essay.pdf"]
 
 
-@pytest.mark.parametrize(("name", "met"), [("make-it-walk", [4, 2, 4]), ("fix-gae", [1, 0])])
+@pytest.mark.parametrize(("name", "met"), [("make-it-walk", [4, 1, 4]), ("fix-gae", [1, 0])])
 def test_the_sample_hand_ins_show_a_pass_and_a_failure(name, met, store):
     assignment = shipped_assignments()[name]
     hand_ins = marking.mark(assignment, in_path(ASSIGNMENTS / name), store, id)

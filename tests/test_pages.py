@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+from itertools import product
 
 import pytest
 import streamlit as st
@@ -134,10 +135,21 @@ def test_each_visitor_gets_a_seed_of_their_own():
     assert len({opened("Train").number_input[0].value for _ in range(3)}) > 1
 
 
-@pytest.mark.parametrize("topic", ["Motion and reward", "Algorithms", "Noise"])
-def test_the_lessons_open(topic):
-    app = opened("Learn", topic=topic)
-    assert not app.error and (app.latex or app.code or app.slider)
+def test_next_leads_through_every_step_and_each_slider_works_at_both_ends():
+    app, seen = opened("Learn"), 1
+    while any(button.key == "next" for button in app.button):
+        for index, end in product(range(len(app.slider)), ("min", "max")):
+            app.slider[index].set_value(getattr(app.slider[index], end)).run()
+            assert not app.error and not app.exception
+        app.button("next").click().run()
+        seen += 1
+    assert seen == 10 and app.radio
+
+
+def test_the_studies_page_leads_with_a_conclusion_that_follows_from_the_verdicts():
+    text = opened("Studies").main.markdown[0].value
+    assert "ours is 0.25" in text and "confirm 2, reject 3" in text and "Bingol" in text
+    assert len(opened("Studies", kind="Our additions").get("vega_lite_chart")) == 2
 
 
 @pytest.mark.parametrize("damage", ["episodes.csv", "checkpoint.json", "actors"])

@@ -26,7 +26,7 @@ def explained(error: BaseException) -> str:
     """The message for the user, with the disk's refusals in plain words."""
     if isinstance(error, OSError) and error.errno in _DISK_TROUBLE:
         place = f" ({error.filename})" if error.filename else ""
-        return f"{_DISK_TROUBLE[error.errno]}{place}. What was saved before is still whole."
+        return f"{_DISK_TROUBLE[error.errno]}{place}. What was saved before is not damaged."
     return str(error)
 
 

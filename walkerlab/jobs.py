@@ -143,7 +143,9 @@ class JobQueue:
         self, visitor: Visitor, batch: Sequence[Settings], seconds: list[float]
     ) -> None:
         if visitor is not HOST and any(settings.code for settings in batch):
-            raise LabError("A shared server runs nobody's code. Train it on your own machine.")
+            raise LabError(
+                "A shared server does not run users' code. Train it on your own machine."
+            )
         if visitor.is_host or not batch:
             return
         for settings in batch:

@@ -60,14 +60,14 @@ def test_a_run_deleted_in_one_tab_is_not_replaced_by_another_in_the_next(lab, pa
     expect(train.get_by_text("Nothing was done")).to_be_visible()
     button(page, "Save").click()
     expect(page.get_by_text("doomed has been deleted.", exact=True)).to_be_visible()
-    assert len(own_runs(store)) == before and not button(page, "Build on it").count()
+    assert len(own_runs(store)) == before and not button(page, "Train from it").count()
     button(page, "Restore").click()
-    expect(button(page, "Build on it")).to_be_visible()
+    expect(button(page, "Train from it")).to_be_visible()
     button(page, "Save").click()
     wait_for(lambda: store.find(run).identity.notes == "keep me")
 
 
-@pytest.mark.parametrize(("label", "count"), [("Train · about", 1), ("Paper's experiment", 3)])
+@pytest.mark.parametrize(("label", "count"), [("Train · about", 1), ("Three noise levels", 3)])
 def test_a_double_click_starts_it_once(lab, page, label, count):
     address, store = lab
     before = len(own_runs(store))

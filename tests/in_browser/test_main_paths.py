@@ -1,7 +1,6 @@
 import io
 import re
 import signal
-from dataclasses import replace
 
 import pytest
 from browser import button, choose, downloaded, gif, server, settle
@@ -10,9 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import walkerlab
-from walkerlab.lessons.exercises import EXERCISES
 from walkerlab.studies.shelf import scan_studies
-from walkerlab.studies.sweep import parse_sweep
 
 
 def cursors(page):
@@ -49,7 +46,7 @@ def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, 
     for title, text in (("Compare", "Scores"), ("Train", "Train a walker")):
         page.get_by_role("link", name=title, exact=True).click()
         expect(page.get_by_role("heading", name=text)).to_be_visible()
-    button(page, "Paper's experiment").click()
+    button(page, "Three noise levels").click()
     button(page, "Start anyway").click()
     expect(page).to_have_url(re.compile("compare.*runs=.*runs=.*runs="))
     expect(button(page, "Stop").first).to_be_visible()
@@ -116,7 +113,7 @@ def test_an_episode_file_opens_and_a_foreign_file_is_refused(lab, page, tmp_path
     page.locator("input[type=file]").set_input_files(tmp_path / "notes.txt")
     expect(page.get_by_text("not a walkerlab episode")).to_be_visible()
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.safetensors")
-    expect(button(page, "Jump to the fall")).to_be_visible()
+    expect(button(page, "Go to the fall")).to_be_visible()
 
 
 def test_a_name_stays_text_through_rename_resume_and_delete(lab, page):
@@ -183,32 +180,21 @@ def test_a_link_carries_even_the_choices_that_were_made_for_the_visitor(lab, pag
 
 
 def test_the_schematic_follows_the_scrubber(lab, page):
-    page.goto(f"{lab[0]}/learn")
+    page.goto(f"{lab[0]}/learn?topic=The+robot")
     page.get_by_role("slider", name="Time").fill("301")
     episode = walkerlab.record(walkerlab.load_policy("walker-ppo"), max_steps=303)
     shown = [float(text) for text in page.locator(".readouts output").all_inner_texts()]
     assert shown == pytest.approx([*episode.observations[301], *episode.actions[302]], abs=0.006)
 
 
-def test_each_exercise_opens_with_its_settings_and_one_runs_from_the_app(lab, page):
+def test_a_sweep_runs_from_the_app(lab, page):
     address, store = lab
-    page.goto(f"{address}/learn?topic=Exercises")
-    expect(page.get_by_text("Predict first.")).to_be_visible()
-    page.get_by_text("0.5: in between").click()
-    expect(page.get_by_role("link", name="Try it")).to_have_attribute(
-        "href", re.compile("^studies")
-    )
-    for sweep in filter(None, (exercise.sweep for exercise in EXERCISES.values())):
-        page.goto(f"{address}/{sweep.link(41)}")
-        text = page.get_by_test_id("stCode").inner_text()
-        built = parse_sweep(text.encode(), "built")
-        assert [g.settings for g in built.groups] == [g.settings for g in sweep.shipped().groups]
-        assert built.groups[0].seeds == list(range(41, 41 + sweep.seeds))
-    page.goto(f"{address}/{replace(sweep, base={'steps': 2000, 'evaluations': 1}).link(41)}")
+    brief = "hold=steps&hold=evaluations&hold-steps=2000&hold-evaluations=1"
+    page.goto(f"{address}/studies?kind=New+sweep&sweep-name=mine&seeds=1&{brief}")
     button(page, "Start · about").click()
     expect(page.get_by_text("Which setting wins")).to_be_visible(timeout=90_000)
     expect(page.get_by_text("Too few seeds")).to_be_visible()
-    assert scan_studies(store)[0][0].study.name == sweep.name
+    assert scan_studies(store)[0][0].study.name == "mine"
 
 
 def test_a_run_is_exported_imported_and_compared(lab, page, tmp_path):
@@ -254,7 +240,7 @@ def test_the_only_csv_of_a_table_takes_no_name_for_a_formula(lab, page):
 def test_a_run_is_built_on_and_its_child_names_it(lab, page):
     address, store = lab
     page.goto(f"{address}/runs?run=hardcore-champion")
-    button(page, "Build on it").click()
+    button(page, "Train from it").click()
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
     page.goto(
         f"{page.url}&hardcore-td3-quick-budget-steps=2000&hardcore-td3-quick-evaluations=1&hardcore-td3-quick-selection_terrains=4"

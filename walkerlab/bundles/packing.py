@@ -22,15 +22,7 @@ def pack_run(
     run: Run, author: str = "", predicted: str = "", concluded: str = "", report: bool = True
 ) -> bytes:
     """The three texts go into the bundle, and leave the run as it is."""
-    run = run.reopened()
-    told = {
-        "author": author.strip() and checked_name(author.strip()),
-        "predicted": checked_notes(predicted),
-        "concluded": checked_notes(concluded),
-    }
-    run = replace(
-        run, identity=run.identity.model_copy(update={k: v for k, v in told.items() if v})
-    )
+    run = _signed(run.reopened(), author, predicted, concluded)
     files = portable_files(run)
     if _size(files) > SNAPSHOTS_MB * layout.MB:
         files = portable_files(run, snapshots=False)
@@ -41,15 +33,30 @@ def pack_run(
     )
 
 
-def pack_study(stored: StoredStudy, store: Store) -> bytes:
+def pack_study(stored: StoredStudy, store: Store, author: str = "", concluded: str = "") -> bytes:
     """With the runs that have a result so far."""
     found = results(stored.study, stored.runs(store.runs()))
     if not found:
         raise LabError(f"The study {stored.study.title} has no finished run to export yet.")
-    runs = [portable_files(run, snapshots=False) for group in found.values() for run in group.runs]
-    manifest = layout.Manifest(made_by="walkerlab", kind="study", runs=len(runs))
     record = stored.study.recipe()
-    return _zipped(manifest, runs, {STUDY_FILE: encoded(record)} | study_report(record, found))
+    runs = [
+        portable_files(_signed(run, author, record.predicted, concluded), snapshots=False)
+        for group in found.values()
+        for run in group.runs
+    ]
+    manifest = layout.Manifest(made_by="walkerlab", kind="study", runs=len(runs))
+    report = study_report(record, found, author, concluded)
+    return _zipped(manifest, runs, {STUDY_FILE: encoded(record)} | report)
+
+
+def _signed(run: Run, author: str, predicted: str, concluded: str) -> Run:
+    told = {
+        "author": author.strip() and checked_name(author.strip()),
+        "predicted": checked_notes(predicted),
+        "concluded": checked_notes(concluded),
+    }
+    given = {name: text for name, text in told.items() if text}
+    return replace(run, identity=run.identity.model_copy(update=given))
 
 
 def _size(files: Files) -> int:

@@ -15,13 +15,12 @@ from walkerlab.runs.names import slug
 from walkerlab.runs.portable import Files
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
-from walkerlab.studies.results import shortfall
+from walkerlab.studies.results import Results, shortfall
 from walkerlab.studies.study import Study
 from walkerlab.tasks import get_task
 from walkerlab.training.diagnosis import diagnose
 from walkerlab.views import files, pictures, study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.learning_charts import HOW_TO_READ
-from walkerlab.views.study_tables import Results
 
 TEMPLATE = Path(__file__).with_name("report.html.jinja")
 MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".gif": "image/gif"}
@@ -58,14 +57,14 @@ def run_report(run: Run) -> Files:
     ]
     if run.settings.code:
         sections.append(Section("Own code", code=run.settings.code))
-    told = {"Predicted": run.identity.predicted, "Concluded": run.identity.concluded}
-    about = [run.identity.author, run.identity.notes, *(f"{k}: {v}" for k, v in told.items() if v)]
+    known = run.identity
+    about = [known.author, known.notes, *_answers(known.predicted, known.concluded)]
     if run.settings.alterations:
         about.append(f"Not the standard task: it has {run.settings.alterations}.")
     return made | {REPORT_FILE: _rendered(run.name, about, sections, made)}
 
 
-def study_report(study: Study, found: Results) -> Files:
+def study_report(study: Study, found: Results, author: str = "", concluded: str = "") -> Files:
     shown = study_charts.leaders(found)
     colours = study_charts.colours_of(study, shown)
     figures = study_charts.score_figures(study, found)
@@ -98,7 +97,8 @@ def study_report(study: Study, found: Results) -> Files:
         Section("Which setting wins", table=study_tables.chances(shown)),
         Section("Gaits", "Each setting's median seed, on terrain 0.", None, clips),
     ]
-    about = [shortfall(study, found), *study_tables.shrunk(study)]
+    about = [author, *_answers(study.predicted, concluded)]
+    about += [shortfall(study, found), *study_tables.shrunk(study)]
     if study.source:
         verdicts = study_tables.claims(study.source, found)
         sections.insert(0, Section("Claims", study_tables.HOW_JUDGED, verdicts))
@@ -107,6 +107,11 @@ def study_report(study: Study, found: Results) -> Files:
         made |= files.episode_files(record(median.policy()), median.name)
         sections += _episode_sections(f"The median seed of {sources.MIDDLE}.")
     return made | {REPORT_FILE: _rendered(study.title, about, sections, made)}
+
+
+def _answers(predicted: str, concluded: str) -> list[str]:
+    told = {"Predicted": predicted, "Concluded": concluded}
+    return [f"{label}: {text}" for label, text in told.items() if text]
 
 
 def _opening(run: Run) -> Episode:

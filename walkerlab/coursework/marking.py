@@ -21,7 +21,7 @@ from walkerlab.training.parents import same_robot
 
 ON_TRUST = (
     "The criteria are measured here. The name, the settings, the steps and the parent are what the "
-    "file says, and are taken on trust. Code is never run: mark it by reading it."
+    "file says, and are not checked. Code is never run: mark it by reading it."
 )
 
 

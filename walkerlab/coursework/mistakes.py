@@ -75,12 +75,12 @@ EXERCISES = {
         ],
         [
             (
-                "There is no mask at an episode's end, so the next episode's errors leak in.",
+                "There is no mask at an episode's end, so the next episode's errors are added.",
                 lambda error, end, decay: gae(error, 0 * end, decay),
             ),
             (BACKWARDS, lambda error, end, decay: gae(error, 1 - end, decay)),
             (
-                "The mask is one step out. `ended[t]` says whether anything follows time t.",
+                "The mask is wrong by one step. `ended[t]` says whether anything follows time t.",
                 lambda error, end, decay: gae(error, end.roll(-1, 0), decay),
             ),
             (
@@ -101,7 +101,7 @@ EXERCISES = {
         + _random_cases((7,), lambda a, b, _: (2 * a + 0.05, 4 * b - 2, 0.3)),
         [
             (
-                "You take the larger of the two terms. PPO must be the pessimist.",
+                "You take the larger of the two terms. PPO takes the smaller.",
                 lambda *given: _both(*given).amax(0).mean(),
             ),
             (
@@ -110,7 +110,7 @@ EXERCISES = {
             ),
             ("Nothing is clipped.", lambda *given: _both(*given)[0].mean()),
             (
-                "Only the clipped term is used, so a harmful change is forgiven too.",
+                "Only the clipped term is used, so a harmful change is not fully counted.",
                 lambda *given: _both(*given)[1].mean(),
             ),
             (

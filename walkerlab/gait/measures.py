@@ -22,7 +22,7 @@ RULES: dict[Name, str] = {
     "none": "Fewer than three strides of upright travel, or joints that repeat no steady cycle.",
     "walk": f"In flight for under {NEGLIGIBLE:.0%} of the time.",
     "hop": f"Has flight, and uses one foot or lands on both within {TOGETHER:.0%} of a stride.",
-    "skip": "Has flight, and also double support (scuffs aside) or uneven footfalls.",
+    "skip": "Has flight, and also double support (ignoring brief touches) or uneven footfalls.",
     "run": f"Has flight, with footfalls within {EVENLY_SPACED:.0%} of half a stride apart.",
 }
 SPARSE_CONTACTS = (
@@ -57,7 +57,7 @@ class Gait(Displayed, BaseModel):
     stride_time: float | None = _measure(
         "Stride time", "{:.2f} s", "Time taken by one whole cycle of the legs.")
     cadence: float | None = _measure(
-        "Cadence", "{:.0f} steps/min", "Landings of either foot in a minute, without scuffs.")
+        "Cadence", "{:.0f} steps/min", "Landings in a minute, not counting brief touches.")
     double_support: float | None = _measure(
         "Double support", "{:.0%}", "Share of the time with both feet down.")
     single_support: float | None = _measure(
@@ -71,7 +71,7 @@ class Gait(Displayed, BaseModel):
     froude_number: float | None = _measure(
         "Froude number", "{:.2f}", "Speed² over gravity × leg length. People run from about 0.5.")
     torque_saturation: float | None = _measure(
-        "Torque saturation", "{:.0%}", "Share of the time that a motor gives all it is allowed.")
+        "Torque saturation", "{:.0%}", "Share of the time that a motor is at its commanded limit.")
     alternating_share: float | None = _measure(
         "Alternating strides", "{:.0%}",
         f"Strides in which each thigh leads the other by over {ALTERNATION_ANGLE} rad in turn.")

@@ -1,106 +1,262 @@
-"""Four guided exercises. Each opens a page with its settings filled in."""
+"""The exercises. Each trains for under a minute on two cores."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from typing import Any
-from urllib.parse import urlencode
 
-from walkerlab.studies.study import Study
-from walkerlab.studies.sweep import sweep
+import numpy as np
 
-SHIPPED_SEEDS = [1, 2, 3, 4, 5]
-ROBUST_RUNS = ("walker-ppo", "walker-lopsided")
+from walkerlab.evaluation.scoring import robustness
+from walkerlab.lessons.exercise import Exercise, Outcome, Values
+from walkerlab.presets.walker import IN_OTHER_WORLDS
+from walkerlab.studies.results import MEASURES, Measure, Result, Results
+from walkerlab.tasks.disturbance import Disturbance
+from walkerlab.training.diagnosis import MOSTLY_SATURATED
 
-
-@dataclass(frozen=True)
-class Sweep:
-    name: str
-    base: dict[str, Any]
-    vary: dict[str, list[Any]]
-    seeds: int  # that each student runs
-
-    def link(self, first_seed: int) -> str:
-        choices: dict[str, Any] = {"kind": "New sweep", "sweep-name": self.name}
-        choices |= {"seeds": self.seeds, "first-seed": first_seed}
-        choices |= {"vary": list(self.vary), "hold": list(self.base)}
-        choices |= {f"hold-{name}": str(value).lower() for name, value in self.base.items()}
-        choices |= {f"vary-{name}": ", ".join(map(str, v)) for name, v in self.vary.items()}
-        return "studies?" + urlencode(choices, doseq=True)
-
-    def shipped(self) -> Study:
-        return sweep(self.name, self.base, self.vary, SHIPPED_SEEDS)
-
-    @property
-    def shipped_link(self) -> str:
-        return "studies?" + urlencode({"kind": "Sweeps", "sweep": f"shipped-{self.name}"})
+SHORT: dict[str, Any] = {"steps": 200_000, "evaluations": 6, "selection_terrains": 16}
+FIXED_NOISE = SHORT | {"noise_schedule": "fixed"}
+SAME_FOR_BOTH = SHORT | {"steps": 150_000, "patience": 100}
+SAME_FOR_BOTH |= {"fall_penalty": 8, "effort_weight": 2, "reward_scale": 1}
+TASKS_REWARD = {"fall_penalty": 100, "effort_weight": 1}
+TINY_DDPG = SHORT | {"algo": "ddpg", "steps": 40_000}
+ANY_WORLD = IN_OTHER_WORLDS | SHORT | {"steps": 250_000}
+PUSH = Disturbance("push", 200, at=2)
 
 
-@dataclass(frozen=True)
-class Exercise:
-    question: str
-    predictions: tuple[str, ...]
-    steps: tuple[str, ...]
-    sweep: Sweep | None = None  # without one, it works on the examples and trains nothing
-
-    def link(self, seed: int) -> str:
-        return self.sweep.link(seed) if self.sweep else _push_link(ROBUST_RUNS[0])
-
-    @property
-    def shipped_link(self) -> str:
-        return self.sweep.shipped_link if self.sweep else _push_link(ROBUST_RUNS[1])
+def _each(read: Callable[[Result], float], found: Results) -> Values:
+    return {label: read(result) for label, result in found.items()}
 
 
-def _push_link(run: str) -> str:
-    return "watch?" + urlencode({"run": run, "view": "Disturb", "experiment": "Push"})
+def _saturated(result: Result) -> float:
+    health = result.runs[0].checkpoint.evaluations[-1].health
+    return health.saturated if health else np.nan
 
+
+def _falls_when_pushed(found: Results) -> Values:
+    (result,) = found.values()
+    scores = robustness(result.runs[0].policy(), PUSH)
+    return {f"{force:g} N": 1 - score.survived_share for force, score in scores.items()}
+
+
+def _difference(margin: float, first: float, second: float) -> int:
+    """0 if the first leads by the margin, 1 if the second does, and 2 if neither."""
+    if abs(first - second) < margin:
+        return 2
+    return 0 if first > second else 1
+
+
+def _alternation(unpaid: float, paid: float) -> int:
+    if paid < 0.5:
+        return 2
+    return 1 if unpaid < 0.5 else 0
+
+
+def _weakest_push(none: float, weak: float, middling: float, *_strong: float) -> int:
+    if max(none, weak) >= 0.5:
+        return 0
+    return 1 if middling >= 0.5 else 2
+
+
+def _travel(_for_distance: float, for_steps: float) -> int:
+    if abs(for_steps) < 1:
+        return 2
+    return 0 if for_steps > 0 else 1
+
+
+SCORES = partial(_each, lambda result: result.means[0])
+SPEEDS = partial(_each, lambda result: result.measures["speed"][0])
 
 EXERCISES = {
     "Noise level": Exercise(
-        "PPO explores by adding noise to each action. Which fixed noise gives the best test score?",
-        ("0.1: little noise, few falls", "0.5: in between", "1.0: much noise, much exploring"),
+        "noise",
+        "PPO explores by adding noise to each action. Which noise gives the best test score?",
+        {f"Noise {size}": FIXED_NOISE | {"noise_std": size} for size in (0.1, 0.5, 1.0)},
+        MEASURES["score"],
+        SCORES,
+        lambda *scores: int(np.argmax(scores)),
         (
-            "Press **Start**, and wait for the three runs.",
-            "In **Curves**: which level leads at first, and which at the end?",
-            "In **Scores**: tests have no noise. Is the order the same as in training?",
+            Outcome(
+                "0.1, the least",
+                "The least noise won. With this seed, more noise gave a lower score.",
+            ),
+            Outcome(
+                "0.5, in between",
+                "The middle noise won. With this seed, less and more noise both scored lower.",
+            ),
+            Outcome(
+                "1.0, the most",
+                "The most noise won. With this seed, less noise gave a lower score.",
+            ),
         ),
-        Sweep(
-            "noise",
-            {"algo": "ppo", "steps": 200_000, "noise_schedule": "fixed"},
-            {"noise_std": [0.1, 0.5, 1.0]},
-            seeds=1,
-        ),
+        "PPO can only learn from actions that it tries. With little noise it tries few new "
+        "movements. With much noise, the noise itself makes the robot fall, and the policy is "
+        "trained for a robot that shakes. The test has no noise.",
+        ("See the paper's three noise levels", "Studies", {"kind": "The paper"}),
     ),
     "DDPG against PPO": Exercise(
-        "Each gets the same few steps. If you ran each once, would you know which is better?",
-        ("Yes: PPO would win", "Yes: DDPG would win", "No: it would depend on the seed"),
+        "seeds",
+        "Both get 150,000 steps and the same reward. Which has the higher test score?",
+        {algo.upper(): SAME_FOR_BOTH | {"algo": algo} for algo in ("ddpg", "ppo")},
+        MEASURES["score"],
+        SCORES,
+        partial(_difference, 30),
         (
-            "Press **Start**. Each algorithm runs with three seeds.",
-            "In **Scores**, each ring is one seed. Could two rings tell opposite stories?",
-            "Read the probability that one beats the other, and compare with your neighbour's.",
+            Outcome("DDPG, by 30 or more", "DDPG learned more than PPO from these few steps."),
+            Outcome("PPO, by 30 or more", "PPO learned more than DDPG from these few steps."),
+            Outcome("They are within 30", "The scores are too close to name a winner."),
         ),
-        Sweep("seeds", {"steps": 100_000}, {"algo": ["ppo", "ddpg"]}, seeds=3),
+        "DDPG is off-policy: it keeps old steps and learns from them many times, which helps when "
+        "steps are few. PPO needs less computing for each step, which helps when time is short. "
+        "One seed cannot rank two algorithms: see how far apart the seeds of each one are.",
+        ("See why the paper ranks them the other way", "Studies", {"kind": "The paper"}),
+    ),
+    "Our additions": Exercise(
+        "fall",
+        "In the task, a fall costs 100. Our quick PPO is charged only 7, and double for effort. "
+        "Which reward trains the better walker, when the task's own reward is the judge?",
+        {"Our reward": SHORT, "The task's reward": SHORT | TASKS_REWARD},
+        MEASURES["score"],
+        SCORES,
+        partial(_difference, 30),
+        (
+            Outcome(
+                "Our reward, by 30 or more",
+                "Training on another reward gave the higher score on the task's own reward.",
+            ),
+            Outcome(
+                "The task's reward, by 30 or more",
+                "With this seed, the task's own reward trained the better walker.",
+            ),
+            Outcome("They are within 30", "With this seed, the reward changed the score little."),
+        ),
+        "A robot that tries to walk falls often at first. If a fall costs 100, standing still pays "
+        "more than trying, so the learner may stop trying. A cheap fall lets it practise. Changing "
+        "the reward to help learning is called reward shaping.",
+        ("See what each addition is worth", "Studies", {"kind": "Our additions"}),
+    ),
+    "Diagnosis": Exercise(
+        "saturation",
+        "We break DDPG: its learning rate is 0.03, not 0.0007, and τ is 1, so its target networks "
+        "follow at once. What happens to its actions?",
+        {"Healthy": TINY_DDPG, "Broken": TINY_DDPG | {"learning_rate": 0.03, "tau": 1}},
+        Measure("Actions at a limit, -1 or 1", ".0%"),
+        partial(_each, _saturated),
+        lambda _healthy, broken: int(broken > MOSTLY_SATURATED),
+        (
+            Outcome(
+                "Many stay between the limits",
+                "With this seed the actor is not saturated. Look for other signs in the charts.",
+            ),
+            Outcome(
+                f"Over {MOSTLY_SATURATED:.0%} go to a limit",
+                "The actor is saturated: almost every action is -1 or 1.",
+            ),
+        ),
+        "The actor ends with tanh, which is flat far from 0. Large updates can push it there. Then "
+        "its gradient is almost 0, and it stops learning. The critic's loss may not show this, "
+        "because a robot that always does the same is easy to predict.",
+        (
+            "Diagnose three more failed runs",
+            "Compare",
+            {"runs": ["mystery-1", "mystery-2", "mystery-3"]},
+        ),
+        shows_health=True,
     ),
     "Reward and gait": Exercise(
-        "The task pays for distance, not for style. What if we also pay for alternating the legs?",
-        ("They alternate either way", "They alternate only when paid", "It never learns to walk"),
+        "gait",
+        "The task pays for distance only. We also pay one robot for swinging each leg past the "
+        "other. Which robots alternate their legs in most strides?",
+        {
+            "Not paid": SHORT | {"mirror": False},
+            "Paid": SHORT | {"mirror": False, "alternation_weight": 2},
+        },
+        Measure("Alternating strides (0% without a steady gait)", ".0%"),
+        partial(_each, lambda result: result.gaits[0].get("alternating_share", 0)),
+        _alternation,
         (
-            "Press **Start**. Mirroring is off, as it would make the legs alternate unasked.",
-            "In **Gaits**, watch the blue leg and the orange, and read *Alternating strides*.",
-            "In **Scores**, which counts only the task's own reward: what did style cost?",
+            Outcome("Both", "Both alternate. This seed found that gait without being paid for it."),
+            Outcome("Only the paid robot", "Only the robot that is paid to alternate does so."),
+            Outcome(
+                "Not even the paid robot",
+                "The paid robot did not learn a steady alternating gait in this short run.",
+            ),
         ),
-        Sweep(
-            "gait",
-            {"algo": "ppo", "steps": 200_000, "mirror": False},
-            {"alternation_weight": [0.0, 2.0]},
-            seeds=1,
+        "A learner has no idea of a natural gait. Keeping one leg in front also earns the pay for "
+        "distance. Mirroring is off here, because it also makes the legs alternate.",
+        ("See a longer run with this pay", "Watch", {"run": "walker-natural", "view": "Gait"}),
+    ),
+    "Reward hacking": Exercise(
+        "hacking",
+        "Walking is swinging each leg past the other. So we pay one robot only for that, and "
+        "charge it for a fall. How does it move?",
+        {
+            "Paid for distance": SHORT,
+            "Paid for swinging": SHORT | {"reward": "10 * alternation + 0.1 * fall"},
+        },
+        MEASURES["speed"],
+        SPEEDS,
+        _travel,
+        (
+            Outcome(
+                "Forward, at 1 m/s or more",
+                "It moves forward, but not because we asked: the reward has no term for direction.",
+            ),
+            Outcome(
+                "Backward, at 1 m/s or more",
+                "It moves backward. That earns the same pay as moving forward.",
+            ),
+            Outcome(
+                "Under 1 m/s, either way",
+                "It travels slowly or not at all. Nothing in its reward asks it to travel.",
+            ),
+        ),
+        "A learner improves the reward that you wrote, and not the one that you meant. If it finds "
+        "a way to be paid without doing the job, that is called reward hacking.",
+        ("Write a better reward", "Build", {"change": "Goal"}),
+    ),
+    "The Moon": Exercise(
+        "moon",
+        "On the Moon, the robot has a sixth of its weight and the same motors. Where does it "
+        "learn to move faster?",
+        {"Earth": ANY_WORLD, "Moon": ANY_WORLD | {"gravity": 1.62}},
+        MEASURES["speed"],
+        SPEEDS,
+        partial(_difference, 0.5),
+        (
+            Outcome("On Earth, by 0.5 m/s or more", "The robot is slower on the Moon."),
+            Outcome("On the Moon, by 0.5 m/s or more", "The robot is faster on the Moon."),
+            Outcome("They are within 0.5 m/s", "The two speeds are almost the same."),
+        ),
+        "Only the ground can push the robot forward, through friction, and friction grows with "
+        "weight. On the Moon the robot has the same mass but less friction, so it gains speed "
+        "slowly. Each jump also lasts longer, so it needs fewer steps to keep its speed.",
+        (
+            "See more gravities and leg lengths",
+            "Studies",
+            {"kind": "Sweeps", "sweep": "shipped-froude"},
         ),
     ),
     "Robustness": Exercise(
-        "This walker weighs 65 N, and training never pushed it. What shove, for 0.2 s, fells it?",
-        ("Less than 100 N", "Between 100 and 300 N", "More than 300 N"),
+        "push",
+        "The robot weighs 65 N, and training never pushes it. We push it backward for 0.2 s. "
+        "What is the smallest force that makes it fall on half of the terrains?",
+        {"Quick PPO": {}},
+        Measure("Falls, on 10 terrains", ".0%"),
+        _falls_when_pushed,
+        _weakest_push,
         (
-            "Move the force until it falls, and find the fall in the replay.",
-            "Press **Try five strengths**. Was your one terrain typical?",
-            f"Choose the run **{ROBUST_RUNS[1]}**, which also scores over 300, and try again.",
+            Outcome("100 N or less", "It falls on half of the terrains at 100 N or less."),
+            Outcome("200 N", "It survives 100 N on most terrains, but not 200 N."),
+            Outcome("300 N or more", "It survives even 200 N on most terrains."),
         ),
+        "A score measures only the conditions of its test. The noise of training acts like many "
+        "small pushes, so a policy can survive some. To survive large pushes, it must train with "
+        "them, as the example walker-sturdy did.",
+        (
+            "Push walker-sturdy",
+            "Watch",
+            {"run": "walker-sturdy", "view": "Disturb", "experiment": "push", "push": "300"},
+        ),
+        shown_under=PUSH,
     ),
 }

@@ -26,13 +26,12 @@ FUNCTIONS = {
 }
 
 
-def pseudocode(algo: str) -> tuple[str, str]:
-    """The algorithm in a sentence, and in a few lines."""
+def pseudocode(algo: str) -> str:
     source = _source(FUNCTIONS[algo][0].partition(".")[0])
-    summary, _, steps = str(ast.get_docstring(ast.parse(source))).partition("\n\n")
+    steps = str(ast.get_docstring(ast.parse(source))).partition("\n\n")[2]
     if algo == "ddpg":
         steps = "\n".join(line for line in steps.splitlines() if "TD3:" not in line)
-    return summary, steps
+    return steps
 
 
 def code(algo: str) -> str:

@@ -6,7 +6,7 @@ ADDITIONS: dict[str, Values] = {
     "held actions": {"action_repeat": 1},
     "mirrored legs": {"mirror": False},
     "an averaged actor": {"averaging": 0.0},
-    "cut stalls": {"patience": 0},
+    "cutting stuck episodes": {"patience": 0},
     "normalised inputs": {"normalise_observations": False},
     "layer norm": {"layer_norm": False},
     "decaying noise": {"final_noise_share": 1.0},
@@ -15,11 +15,11 @@ ADDITIONS: dict[str, Values] = {
     "quantile critics": {"quantiles": 1, "dropped_quantiles": 0},
     "weight decay": {"weight_decay": 0.0},
     "a cautious actor": {"cautious_actor": False},
-    "a rough solver": {"solver_iterations": 180},
+    "fewer solver iterations": {"solver_iterations": 180},
 }
 CHANGES_OF_PAY: dict[str, Values] = {
     "a cheaper fall": {"fall_penalty": 100.0},
-    "dearer effort": {"effort_weight": 1.0},
+    "a higher effort cost": {"effort_weight": 1.0},
     "a scaled reward": {"reward_scale": 1.0},
 }
 

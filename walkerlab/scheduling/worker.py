@@ -46,7 +46,7 @@ class Worker:
                     break
             value, error = self.pipe.recv()
         except (EOFError, OSError):
-            raise WorkerDied("A worker process died, perhaps for want of memory.") from None
+            raise WorkerDied("A worker process died, perhaps because memory ran out.") from None
         if error:
             raise error
         return value

@@ -31,7 +31,7 @@ class Algorithm(Part):
         algo=CHOSEN_NOISE)
     noise_schedule: Literal["fixed", "decaying", "learned"] = setting(
         "fixed", "Noise", "Noise schedule",
-        "Hold the noise, shrink it steadily, or let PPO learn it from that start.",
+        "Keep the noise fixed, shrink it steadily, or let PPO learn it from that start.",
         algo=PPO + DETERMINISTIC)
     final_noise_share: float = setting(
         0.3, "Noise", "Final noise share", "Decaying noise ends at this share of its start.",
@@ -79,12 +79,12 @@ class Algorithm(Part):
         algo=BUILT_IN)
 
     discount: float = setting(
-        0.99, "Learning", "Discount γ", "Worth of a reward that comes one decision later.",
+        0.99, "Learning", "Discount γ", "γ: the weight of a reward one decision later.",
         0, 0.9999)
     learning_rate: float = setting(
-        3e-4, "Learning", "Actor learning rate", "Adam's first step size for the actor.", 1e-6, 1)
+        3e-4, "Learning", "Actor learning rate", "The actor's step size at the start.", 1e-6, 1)
     critic_learning_rate: float = setting(
-        3e-4, "Learning", "Critic learning rate", "Adam's first step size for the critic.", 1e-6, 1)
+        3e-4, "Learning", "Critic learning rate", "The critic's step size at the start.", 1e-6, 1)
     final_rate_share: float = setting(
         1.0, "Learning", "Final rate share", "Both rates fall steadily to this share.", 0.01, 1,
         algo=BUILT_IN)
@@ -111,10 +111,10 @@ class Algorithm(Part):
     epochs: int = setting(
         10, "Learning", "Epochs", "Passes over each roll-out.", 1, 100, algo=PPO)
     clip: float = setting(
-        0.2, "Learning", "Clip ε", "How far an action's probability ratio may profit from 1.",
+        0.2, "Learning", "Clip ε", "ε: how far from 1 a probability ratio still counts.",
         0.01, 1, algo=PPO)
     gae_lambda: float = setting(
-        0.95, "Learning", "GAE λ", "0 trusts the critic alone; 1 the rewards alone.", 0, 1,
+        0.95, "Learning", "GAE λ", "λ: 0 relies on the critic, and 1 on real rewards.", 0, 1,
         algo=PPO)
     entropy_bonus: float = setting(
         0.0, "Learning", "Entropy bonus",
@@ -140,7 +140,7 @@ class Algorithm(Part):
         1, "Learning", "n-step return", "Decisions of real reward before the critic's estimate.",
         1, 20, algo=OFF_POLICY)
     tau: float = setting(
-        0.005, "Learning", "Target rate τ", "Share by which target networks follow at an update.",
+        0.005, "Learning", "Target rate τ", "τ: how far target networks follow at an update.",
         0.0001, 1, algo=OFF_POLICY)
     quantiles: int = setting(
         1, "Learning", "Quantiles",
@@ -158,8 +158,8 @@ class Algorithm(Part):
         algo=TD3)
     cautious_actor: bool = setting(
         False, "TD3's changes", "Cautious actor",
-        "The actor climbs the lower critic, or with quantiles the mean of both. In the published "
-        "TD3 it climbs the first.", algo=TD3, twin_critics=(True,))
+        "The actor uses the lower critic, or with quantiles the mean of both. In the published "
+        "TD3 it uses the first.", algo=TD3, twin_critics=(True,))
     policy_delay: int = setting(
         1, "TD3's changes", "Policy delay", "Critic updates for each actor update. DDPG's is 1.",
         1, 16, algo=TD3 + SAC)

@@ -27,6 +27,6 @@ class Budget(Part):
 
     solver_iterations: int = setting(
         FULL_ITERATIONS, "Simulation", "Solver iterations",
-        "Box2D's effort at each training step. Fewer are faster; checks and scores always use 180.",
+        "Box2D's, in training. Fewer are faster; checks and scores always use 180.",
         12, FULL_ITERATIONS, task=BIPED)
     # fmt: on

@@ -34,7 +34,7 @@ class Settings(Shaping, Budget, Algorithm, World):
 
     # fmt: off
     preset: Literal["quick", "best", "paper", "textbook"] = setting(
-        "quick", "Run", "Preset", "Where every setting that you leave alone comes from.",
+        "quick", "Run", "Preset", "Gives a value to each setting that you do not set.",
         algo=BUILT_IN)
     # fmt: on
 

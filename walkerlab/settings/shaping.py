@@ -26,7 +26,7 @@ class Shaping(Part):
         10, 2000)
     patience: int = setting(
         0, "Simulation", "Patience",
-        "Cut a training episode after this many steps without headway; 0 never does.", 0, 2000,
+        "Cut a training episode after so many steps with no progress; 0 never does.", 0, 2000,
         task=BIPED)
 
     random_push: float = setting(

@@ -16,6 +16,8 @@ Verdict = Literal["holds", "does not hold", "inconclusive"]
 Measures = Mapping[str, Mapping[str, Sequence[float]]]  # by group, then measure: one value a seed
 
 PAPER_TEST_REWARD = 274.334
+PAPER_FINAL_REWARDS = {s.MIDDLE: 150, s.DDPG: -100}  # roughly, over its last 100 episodes
+PAPER_MINUTES = {s.LOW: 238, s.MIDDLE: 222, s.HIGH: 214}  # on a Tesla P100
 
 
 class Above(NamedTuple):

@@ -97,6 +97,9 @@ class Result:
         return typical_gaits(self.runs)
 
 
+Results = Mapping[str, Result]  # by the label of the group
+
+
 def study_score(run: Run) -> Score | None:
     return kept_score(run, "best", TERRAINS) if run.has_ended and run.has_actor else None
 
@@ -111,11 +114,11 @@ def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
     return {label: result for label, result in found.items() if result.runs}
 
 
-def measures_of(found: Mapping[str, Result]) -> dict[str, dict[str, list[float]]]:
+def measures_of(found: Results) -> dict[str, dict[str, list[float]]]:
     return {label: result.measures for label, result in found.items()}
 
 
-def shortfall(study: Study, found: Mapping[str, Result]) -> str:
+def shortfall(study: Study, found: Results) -> str:
     """Which of the study's runs have no result yet, as a sentence; empty if all have one."""
     lacking = []
     for group in study.groups:

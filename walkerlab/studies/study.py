@@ -3,11 +3,11 @@
 import hashlib
 import json
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
 
-from walkerlab.runs.names import checked_name, slug
+from walkerlab.runs.names import checked_name, checked_notes, slug
 from walkerlab.settings import Settings
 
 FORMAT = 2
@@ -55,6 +55,7 @@ class Study(BaseModel):
     groups: list[Group] = Field(min_length=1, max_length=MAX_RUNS)
     source: Source | None = None  # whose claims it tests
     scale: str | None = None
+    predicted: Annotated[str, AfterValidator(checked_notes)] = ""  # by a student, in an exercise
     problems: list[str] = []  # why runs failed when it last ran
     runs: dict[str, str] = {}  # the id of the run that has filled each slot, by the slot's key
     author: str = ""  # on a shared server, the name and the key of the visitor who started it
@@ -81,7 +82,7 @@ class Study(BaseModel):
 
     def recipe(self) -> "Study":
         """Without what belongs to one machine's copy of it."""
-        return Study(name=self.name, groups=self.groups, source=self.source, scale=self.scale)
+        return self.model_copy(update={"problems": [], "runs": {}, "author": "", "owner": None})
 
     @property
     def title(self) -> str:

@@ -28,6 +28,12 @@ class Cheetah(Task):
     joint_names = tuple(
         f"{segment}_{leg}" for leg in ("back", "front") for segment in ("thigh", "shin", "foot")
     )
+    input_names = {
+        "Hull": ("height", "angle"),
+        "Joint angles": tuple(name.replace("_", " ") for name in joint_names),
+        "Hull speed": ("x", "y", "spin"),
+        "Joint speeds": tuple(name.replace("_", " ") for name in joint_names),
+    }
     sensors = {
         "hull height": (0,),
         "hull angle": (1, 10),

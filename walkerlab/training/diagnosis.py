@@ -164,7 +164,7 @@ def _standing(seen: Evidence) -> Finding | None:
         cause="standing still",
         evidence=f"it stays up, but moves at {speed:.2f} m/s"
         if stands
-        else f"{stalled:.0%} of the later training episodes were cut, as the robot made no headway",
+        else f"{stalled:.0%} of the later training episodes were cut, as the robot did not advance",
         advice="a smaller fall_penalty or effort_weight, so that trying to walk costs less",
     )
 
@@ -176,7 +176,7 @@ def _collapse(seen: Evidence) -> Finding | None:
     return Finding(
         cause="a collapse after learning",
         evidence=f"its checks reached {peak:.0f}, and ended at {last:.0f}. The best actor is kept",
-        advice="a smaller final_rate_share, so that late updates are gentler",
+        advice="a smaller final_rate_share, so that late updates are smaller",
     )
 
 

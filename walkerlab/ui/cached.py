@@ -19,8 +19,8 @@ from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.settings import World
 from walkerlab.studies.results import Result, results, study_score
 from walkerlab.studies.study import Study
+from walkerlab.tasks import get_task
 from walkerlab.tasks.disturbance import Disturbance
-from walkerlab.tasks.walker import Walker
 from walkerlab.views import inside as insides
 from walkerlab.views import pictures
 from walkerlab.views import replay as replays
@@ -113,7 +113,7 @@ def clip(recording: Recording) -> bytes:
 
 @_kept(4)
 def schematic(recording: Recording) -> str:
-    return replays.schematic(recording.episode, Walker.input_names)
+    return replays.schematic(recording.episode, get_task(recording.episode.setup.world).input_names)
 
 
 def study_results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
@@ -156,6 +156,11 @@ def inside(recording: Recording, run: Run, actor: str | int, critic: Critic | No
         return replays.replay([Entrant(episode)], insides.plots(episode, policy, critic, found))
 
     return cast(str, _made(repr((recording.key, "inside", run.id, critic and critic.digest)), make))
+
+
+@_kept(16)
+def scene(entrants: list[Entry]) -> str:
+    return replays.preview(_entrants(entrants))
 
 
 @_kept(16)

@@ -5,13 +5,16 @@ from functools import cache, partial
 
 import streamlit as st
 
-from walkerlab.bundles.packing import pack_run
+from walkerlab.bundles.packing import pack_run, pack_study
 from walkerlab.runs.names import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, slug
 from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
+from walkerlab.studies.shelf import StoredStudy
 from walkerlab.ui import actions
 from walkerlab.ui.downloads import download
 
 MEANING = "One zip, to hand in or to keep."
+CONCLUSION = "What do you conclude?"
 
 
 def export_button(name: str, target: str, pack: Callable[[], bytes]) -> None:
@@ -21,21 +24,30 @@ def export_button(name: str, target: str, pack: Callable[[], bytes]) -> None:
 
 def export_run_button(run: Run) -> None:
     if actions.button("Export", run.id, icon=":material/folder_zip:", help=MEANING):
-        actions.open_dialog("Export", partial(_ask_and_export, run, cache(partial(pack_run, run))))
+        known, pack = run.identity, cache(partial(pack_run, run))
+        asked = {"What did you predict?": known.predicted, CONCLUSION: known.concluded}
+        actions.open_dialog("Export", partial(_ask_and_export, run.name, known.author, asked, pack))
 
 
-def _ask_and_export(run: Run, pack: Callable[..., bytes]) -> None:
+def hand_in_button(stored: StoredStudy) -> None:
+    """For an exercise, whose study already holds the prediction."""
+    if actions.button("Hand in", stored.id, icon=":material/folder_zip:", help=MEANING):
+        study, pack = stored.study, cache(partial(pack_study, stored, Store()))
+        ask = partial(_ask_and_export, study.name, study.author, {CONCLUSION: ""}, pack)
+        actions.open_dialog("Hand in", ask)
+
+
+def _ask_and_export(
+    name: str, author: str, questions: dict[str, str], pack: Callable[..., bytes]
+) -> None:
     """A form, so that no zip is ever offered that lacks what has just been typed."""
-    known = run.identity.author or st.session_state.get("student", "")
-    with st.form(f"export {run.id}", border=False):
-        told = (
-            st.text_input("Your name", known, MAX_NAME_LENGTH),
-            st.text_area("What did you predict?", run.identity.predicted, 68, MAX_NOTES_LENGTH),
-            st.text_area("What do you conclude?", run.identity.concluded, 68, MAX_NOTES_LENGTH),
-        )
+    author = author or st.session_state.get("student", "")
+    with st.form(f"export {name}", border=False):
+        told = [st.text_input("Your name", author, MAX_NAME_LENGTH)]
+        told += [st.text_area(q, known, 68, MAX_NOTES_LENGTH) for q, known in questions.items()]
         is_asked = st.form_submit_button("Make the zip", type="primary")
     if is_asked:
-        _export(run.name, partial(pack, *told))
+        _export(name, partial(pack, *told))
 
 
 def _export(name: str, pack: Callable[[], bytes]) -> None:

@@ -38,9 +38,10 @@ def buttons(settings: Settings, parent: Run | None, earlier: Sequence[Run]) -> N
     if settings.uses("noise_schedule"):
         trio = [settings.changed(noise_std=x, noise_schedule="fixed") for x in PAPER_NOISE_LEVELS]
         meaning = (
-            "Three runs with the noise fixed at 0.25, 0.50 and 0.75, and all else as set here."
+            "Trains three runs, with the noise fixed at 0.25, 0.50 and 0.75. "
+            "All other settings are as you have set them."
         )
-        offer("Paper's experiment", trio, icon=":material/science:", help=meaning)
+        offer("Three noise levels", trio, icon=":material/science:", help=meaning)
 
 
 def study_button(label: str, study: Study, every_run: Sequence[Run]) -> None:
@@ -70,7 +71,7 @@ def timed_button(
             f"It will take about **{in_words(seconds)}**, and later runs may wait for it. "
             "You can stop it at any time and resume it later."
         )
-        actions.confirm("This is a long one", question, "Start anyway", "Not now", start)
+        actions.confirm("This will take a long time", question, "Start anyway", "Not now", start)
     else:
         with errors_shown():
             start()

@@ -11,6 +11,9 @@ import streamlit as st
 from walkerlab.errors import LabError, explained
 from walkerlab.paths import HOME
 from walkerlab.views.figure import Figure
+from walkerlab.views.presentation import presented
+
+PRESENTING = "presenting"  # the key of the switch, which page.css and page.js also know
 
 
 class Page(NamedTuple):
@@ -35,7 +38,12 @@ def plain(text: str) -> str:
     return re.sub(r"([:@]|www|\\-(?=\\[->]))", "\\1\u200b", escaped)
 
 
+def is_presenting() -> bool:
+    return bool(st.session_state.get(PRESENTING))
+
+
 def chart(figure: Figure, alt: str, **more: Any) -> Any:
+    figure = presented(figure) if is_presenting() else figure
     spec = figure.spec | {"datasets": dict(figure.arrow)}
     return st.vega_lite_chart(spec, width="stretch", alt=alt, **more)
 

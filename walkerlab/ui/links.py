@@ -107,13 +107,13 @@ def option(
     always: bool = False,
     **look: Any,
 ) -> Any:
-    """A selectbox or a segmented control. `options` gives the label of each id.
+    """A selectbox, a radio or a segmented control. `options` gives the label of each id.
 
     With `always`, even the default goes into the address, as it may be another tomorrow.
     """
 
     def draw(value: Any, widget_key: str) -> Any:
-        if widget is st.selectbox:
+        if widget in (st.selectbox, st.radio):
             look["index"] = None if value is None else list(options).index(value)
         else:
             look.update(default=value, required=True)
@@ -191,11 +191,12 @@ def text(label: str, default: str, key: str, **look: Any) -> str:
     return _linked(key, label, default, lambda words: words[-1], draw)
 
 
-def tabs(views: Mapping[str, Callable[[], object]], key: str) -> None:
-    """Only the open tab is drawn."""
+def tabs(views: Mapping[str, Callable[[], object]], key: str) -> str:
+    """Only the open tab is drawn. Returns its title."""
     title, tab = next(pair for pair in all_tabs(list(views), key).items() if pair[1].open)
     with tab, errors_shown():
         views[title]()
+    return title
 
 
 def all_tabs(titles: Sequence[str], key: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.training.duration import time_taken
 from walkerlab.ui import actions, cached, health, pickers, player, queue_rows
-from walkerlab.ui.layout import chart, errors_shown, plain
+from walkerlab.ui.layout import chart, errors_shown, is_presenting, plain
 from walkerlab.ui.visitors import visitor
 from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
 
@@ -108,11 +108,16 @@ def stage(runs: list[Run], chosen_noise: float | None) -> None:
         queue_rows.run_row(run)
     else:
         _result_row(run)
-    with st.container(height=player.PREVIEW_HEIGHT, border=False), errors_shown():
+    if is_presenting():
+        robot, plot = st.columns(2)
+    else:
+        robot, plot = st.container(height=player.PREVIEW_HEIGHT, border=False), st.container()
+    with robot, errors_shown():
         if run.has_actor:
             _preview(run, chosen_noise)
     curve = cached.of_runs(reward_curves, [run], run.checkpoint.plan.unit, height=310, live=True)
-    chart(curve, "Reward of each training episode")
+    with plot:
+        chart(curve, "Reward of each training episode")
     if not (run.is_active or run.is_example):
         health.show_diagnosis(run)
     st.caption(HOW_TO_READ)
@@ -120,17 +125,22 @@ def stage(runs: list[Run], chosen_noise: float | None) -> None:
         queue_rows.run_row(waiting)
 
 
+def newest_actor(run: Run) -> str | int:
+    """To show: while it trains, its last snapshot."""
+    return run.snapshots[-1].steps if run.is_active and run.snapshots else "best"
+
+
 def _preview(run: Run, chosen_noise: float | None) -> None:
     """A run in training shows its own noise. Any other shows the noise that the form is set to."""
-    actor = run.snapshots[-1].steps if run.is_active and run.snapshots else "best"
+    actor = newest_actor(run)
     noise = run.critic(actor) if run.is_active or chosen_noise is None else chosen_noise
     json, falls = cached.preview(run, actor, noise)
     caption = f"{pickers.actor_label(actor)}, without noise"
     if noise is not None:
         size = noise.noise_std.mean() if isinstance(noise, Critic) else noise
-        caption += f". Faint: {ROBOTS} robots with noise {size:.2f}"
+        caption += f"\nFaint: {ROBOTS} robots with noise {size:.2f}"
         caption += f", of which {falls} fall" if falls else ""
-    player.preview(json, caption)
+    player.preview(json, caption, may_fill=True)
 
 
 def _result_row(run: Run) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from walkerlab.ui import actions, gate, links
+from walkerlab.ui import actions, gate, links, top_bar
 from walkerlab.ui.layout import PAGES, errors_shown
 from walkerlab.ui.visitors import visitor
 
@@ -19,6 +19,7 @@ def show_page() -> None:
     st.set_page_config(f"{page.title} · walkerlab")
     if links.arrive(page.title):
         actions.close_dialog()
+    top_bar.show(page.title)
     with errors_shown():
         page.run()
     actions.show_dialog()

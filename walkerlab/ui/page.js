@@ -15,6 +15,17 @@ function ({ page, pages, query, visitor, ask }) {
   };
   document.addEventListener("click", ignoreRepeat, true);
 
+  // A browser goes to full screen only on a click or a key, so the server cannot ask for it.
+  const followSwitch = ({ target }) => {
+    const box = target.closest(".st-key-presenting")?.querySelector("input");
+    if (!box) return;
+    requestAnimationFrame(() => {
+      if (box.checked) document.documentElement.requestFullscreen?.();
+      else if (document.fullscreenElement) document.exitFullscreen();
+    });
+  };
+  document.addEventListener("click", followSwitch, true);
+
   // After a sign-out in any tab, or a restart of the server, the gate no longer hears this page.
   const checkVisitor = async () => {
     const answer = await fetch(location.pathname, { method: "HEAD", headers: { [ask]: "?" } });

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from walkerlab.evaluation.playing import MAX_TERRAIN
+from walkerlab.lessons.glossary import GLOSSARY
 from walkerlab.runs.run import Run
 from walkerlab.ui import links
 from walkerlab.ui.visitors import visitor
@@ -47,7 +48,7 @@ def actor(run: Run) -> str | int:
     actors: list[str | int] = ["best", "latest", *(shot.steps for shot in run.snapshots)]
     labels = {actor: actor_label(actor) for actor in actors}
     chosen: str | int = links.option(
-        st.selectbox, "Actor", labels, "best", f"actor-{run.id}", width=210
+        st.selectbox, "Actor", labels, "best", f"actor-{run.id}", width=210, help=GLOSSARY["Actor"]
     )
     return chosen
 
@@ -61,13 +62,13 @@ def walker_name(run: Run, actor: str | int) -> str:
 
 
 def terrain() -> int:
-    meaning = "Gymnasium's seed. No terrain here is used for training or for choosing the best."
+    meaning = GLOSSARY["Terrain"]
     return links.whole_number("Terrain", 0, MAX_TERRAIN, 0, "terrain", help=meaning, width=150)
 
 
 def axis(default: str, key: str) -> str:
     axes = {name: name.capitalize() for name in AXES}
-    return str(links.option(st.segmented_control, "Against", axes, default, key))
+    return str(links.option(st.segmented_control, "Horizontal axis", axes, default, key))
 
 
 def go_to_train(parent: Run) -> None:

@@ -14,7 +14,7 @@ from walkerlab.views import tables
 
 MEANING = f"Mean ± standard deviation on {STANDARD_TERRAINS} unseen terrains, without noise."
 FAILURES = (
-    f"Over the {STANDARD_TERRAINS} terrains of the score. A fall or a time-out is put down to the "
+    f"Over the {STANDARD_TERRAINS} terrains of the score. A fall or a time-out is counted for the "
     "obstacle nearest the feet. Choose one of the terrains on Watch to see it happen."
 )
 
@@ -51,5 +51,5 @@ def score_button(runs: Sequence[Run]) -> None:
 
 
 def _scored(run: Run, actor: str | int) -> Score:
-    with progress_bar("Walking the terrains") as show:
+    with progress_bar("Testing on the terrains") as show:
         return evaluate(run, actor=actor, progress=show)

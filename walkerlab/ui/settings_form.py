@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from walkerlab.errors import SettingsError
+from walkerlab.lessons.glossary import GLOSSARY
 from walkerlab.presets import PRESETS
 from walkerlab.presets.additions import ADDITIONS, among
 from walkerlab.presets.paper import STATED_IN_PAPER
@@ -28,10 +29,12 @@ OF_THE_WORLD = [name for name in ABOUT if name in World.model_fields and name no
 OF_THE_LEARNER = [name for name in ABOUT if name not in (*UP_FRONT, *OF_THE_WORLD)]
 PRESET_HELP = {
     "quick": "Tuned for speed.",
-    "best": "Tuned for the final score, whatever the wait.",
+    "best": "Tuned for the highest score. It takes longer.",
     "textbook": "The published algorithm, with none of our additions. It is slow.",
-    "paper": "The paper's 4 × 1024 actor and 5000 episodes. Takes an hour or more.",
+    "paper": "The large network and 5000 episodes of the paper that the Studies page repeats. "
+    "It takes an hour or more.",
 }
+PRESET_LABELS = {"quick": "Quick", "best": "Best", "textbook": "Textbook", "paper": "Bingol 2022"}
 USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
 
 Places = dict[str, DeltaGenerator]  # under each setting's widget
@@ -42,23 +45,23 @@ def settings_form(
 ) -> tuple[Settings, Run | None]:
     """Settings that this machine can train, and the run to start from."""
     with front:
-        task = _choice("task", choices("task"), "walker", "task")
-        algo = _choice("algo", choices("algo"), "ppo", "algo", str.upper)
+        task = _choice("task", choices("task"), "walker", "task", help=GLOSSARY["Task"])
+        algo = _choice(
+            "algo", choices("algo"), "ppo", "algo", str.upper, help=GLOSSARY["Algorithm"]
+        )
         additions_place, noise_place = st.container(), st.container(gap="xsmall")
         left, right = st.columns([3, 2], gap="xsmall")
         presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
-            labels, key = (
-                {name: name.capitalize() for name in presets},
-                f"{_prefix(task)}{algo}-preset",
-            )
+            labels = {name: PRESET_LABELS[name] for name in presets}
+            key = f"{_prefix(task)}{algo}-preset"
             preset = links.option(
                 st.selectbox, "Preset", labels, "quick", key, help=_presets_help(task)
             )
         with advanced:
             parent = _parent(runs, task)
         with right:
-            seed = links.number("Seed", own_seed(), "seed")
+            seed = links.number("Seed", own_seed(), "seed", help=GLOSSARY["Seed"])
     chosen, places = {"task": task, "algo": algo, "preset": preset}, Places()
     resolve: Callable[..., Settings] = partial(settings_after, parent) if parent else Settings
     of_learner, of_world = advanced.container(), advanced.container()
@@ -149,7 +152,7 @@ def in_labels(error: SettingsError) -> str:
 
 def _presets_help(task: str) -> str:
     return "\n".join(
-        f"- **{name.capitalize()}** ({', '.join(algos).upper()}). {PRESET_HELP[name]}"
+        f"- **{PRESET_LABELS[name]}** ({', '.join(algos).upper()}). {PRESET_HELP[name]}"
         for name, algos in PRESETS[task].items()
     )
 
@@ -163,7 +166,7 @@ def _additions_note(settings: Settings) -> None:
     st.caption(
         f"Adds {shown or 'nothing'}. Paid {plain(settings.paid)}.",
         help=f"Added to the published algorithm: {', '.join(added) or 'nothing'}. "
-        "**Advanced** has their settings. Curves and scores never use the learner's weights.",
+        "**Advanced** has their settings. Curves and scores always show the task's own reward.",
     )
 
 
@@ -175,7 +178,7 @@ def _parent(runs: Sequence[Run], task: str) -> Run | None:
         if run.settings.algo in choices("algo")
     ]
     offered = {"": "New weights"} | pickers.offered(fitting)
-    meaning = "Begin with this run's best actor. Times quoted for the new run include this one's."
+    meaning = "Begin with this run's best actor. The new run's times include this run's."
     chosen = links.option(
         st.selectbox, "Start from", offered, "", "parent", help=meaning, width=460
     )

@@ -28,7 +28,7 @@ def sign_out_button() -> None:
     if is_shared():
         who = visitor()
         st.markdown(f"You are **{plain(who.name)}**{', the host' if who.is_host else ''}.")
-        if st.button("Sign out", icon=":material/logout:", help="Do so on a borrowed computer."):
+        if st.button("Sign out", icon=":material/logout:", help="Use this on a borrowed computer."):
             door().leave(_token())
             st.html("<script>location.reload()</script>", unsafe_allow_javascript=True)
             st.stop()

@@ -22,7 +22,7 @@ TITLES: dict[Quantity, str] = {
 }
 KEYS: dict[Quantity, str] = {
     "torque": "Shaded: that foot is down. Dashed: the motor's limits. Grey: the commanded limit.",
-    "angle": "Shaded: that foot is down. Dashed: the joint's limits, which a hard landing passes.",
+    "angle": "Shaded: that foot is down. Dashed: the joint's limits, which it can exceed briefly.",
 }
 
 Window = tuple[float, float]  # first and last second

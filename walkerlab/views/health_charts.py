@@ -108,11 +108,11 @@ SIGNS = {
             "Noise standard deviation",
             "Good: large enough to explore, and smaller at the end.",
         ),
-        _logged("actor_loss", "Actor loss", "It says little alone: a loss here need not fall."),
+        _logged("actor_loss", "Actor loss", "This loss need not fall, even in a good run."),
         _logged(
             "critic_loss",
             "Critic loss",
-            "A low loss is no proof of health: a robot that does nothing is easy to predict.",
+            "A low loss does not prove health: a robot that does nothing is easy to predict.",
             "log",
         ),
     ]

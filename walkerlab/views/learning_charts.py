@@ -20,12 +20,12 @@ MEAN_WINDOW = 100
 CROSS = "M-1,-1L1,1M-1,1L1,-1"
 MAX_POINTS = 600  # per line, so that a long run costs the browser no more than a short one
 HOW_TO_READ = (
-    "Thick: whole episodes without noise; the diamond is the best. Faint dots: training episodes, "
-    "with noise. Crosses: those cut short, which miss later costs. Thin: mean of the last 100."
+    "Thick: checks, which have no noise; the diamond is the best. Faint dots: training "
+    "episodes, with noise. Crosses: episodes cut short. Thin: mean of the last 100."
 )
 HOW_TO_READ_SEEDS = (
-    "Thick: the mean across seeds, as far as all of them go. Band: its 95% interval, from three "
-    "seeds up. Faint: each seed."
+    "Thick: the mean across seeds, up to the end of the shortest. Band: its 95% interval, from "
+    "three seeds up. Faint: each seed."
 )
 CHECKS_TITLE = "Reward of whole episodes, without noise"
 
@@ -83,7 +83,7 @@ def seed_curves(
     """`curves` holds a band and its faint lines for each label, as `across_seeds` makes them."""
     shown = tuple((label, colours[label]) for label in curves)
     layers = _band_layers([axis_of("x", axis), by_run(shown, legend=True)], title, dash_dot)
-    return Figure(spec_of(alt.layer(*layers).properties(height=380)), _band_datasets(curves))
+    return Figure(spec_of(alt.layer(*layers).properties(height=320)), _band_datasets(curves))
 
 
 def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS, RUN_COLOURS
 from walkerlab.views.scene import Entrant, build_scene, build_scenes
 
 Data = dict[str, Any]
+ROOM_FOR_JOINTS = 4  # a robot with more is not labelled
 
 
 def preview(entrants: Sequence[Entrant], frames: int | None = None) -> str:
@@ -92,6 +93,8 @@ def schematic(episode: Episode, inputs: Mapping[str, Sequence[str]]) -> str:
         callouts.append(
             callout(f"Contact {foot}", episode.foot_positions[:, leg], offset, touching)
         )
+    if len(robot.joints) > ROOM_FOR_JOINTS:
+        callouts = []
     columns = iter(episode.observations.T)
     readouts = {group: {name: next(columns) for name in names} for group, names in inputs.items()}
     # A row holds the state after its step, so what answers its inputs is the next row's action.
@@ -139,13 +142,13 @@ def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Dat
 
     episode, column = traces[0][:2]
     joint, caps = episode.setup.robot.joints[column], "torque_caps" if alone else None
-    torque = f"Torque ({UNITS['torque']})" + ", commanded limit dashed" * alone
+    torque = f"Torque ({UNITS['torque']})" + "; dashed: its limit" * alone
     plots = [
         plot(torque, limits(joint, "torque"), "torques", caps),
         plot(f"Angle ({UNITS['angle']})", limits(joint, "angle"), "angles"),
     ]
     if not np.array_equal(episode.actions, episode.clean_actions):
-        plots.insert(0, plot("Action, clean one dashed", (-1, 1), "actions", "clean_actions"))
+        plots.insert(0, plot("Action; dashed: without noise", (-1, 1), "actions", "clean_actions"))
     return plots
 
 
@@ -163,7 +166,8 @@ def _overlays(episode: Episode) -> Data:
             {
                 "colour": LEG_COLOURS[joint.leg],
                 "points": episode.joint_positions[:, index],
-                "radius": 0.34 + 0.14 * joint.leg,  # the two hips share a place
+                # The two hips share a place.
+                "radius": (0.15 + 0.06 * joint.leg) * episode.setup.robot.leg_length,
                 "sweep": 2 * np.pi * episode.torques[:, index] / joint.max_torque,
             }
             for index, joint in enumerate(joints)

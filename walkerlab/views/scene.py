@@ -11,6 +11,7 @@ from walkerlab.runs.names import printable
 from walkerlab.views.palette import HULL_COLOUR, LEG_COLOURS
 
 CLOSE_VIEW = 2.3  # the least height in view, in leg lengths
+CLOSE_UP = 0.72  # of that, in the presentation view
 GREATEST_GAP = 13.0  # leg lengths behind the leader at which a walker is left out of view
 POST_SPACING = 2.2  # leg lengths
 FOLLOW_SECONDS, LEVEL_SECONDS = 0.3, 0.8  # over which the camera is steadied
@@ -51,6 +52,7 @@ class Scene:
     posts: list[tuple[float, float, str]]
     walkers: list[Sprite]
     camera: Array  # [frame, (x, y, width, height)]: the centre and size of what must be in view
+    close_up: Array
     notice: str
     paints: dict[str, str] = field(default_factory=PAINTS.copy)
 
@@ -83,9 +85,10 @@ def build_scene(
     ]
     walkers = [_walker(entrant, frames) for entrant in entrants]
     blocks = [np.array(block) for obstacle in setup.obstacles for block in obstacle.blocks]
-    camera = _camera(episodes, frames, _bridged(surface, setup), everyone)
+    bridged = _bridged(surface, setup)
+    camera, close_up = (_camera(episodes, frames, bridged, everyone, z) for z in (1, CLOSE_UP))
     notice = f"Altered: {printable(setup.differences)}" if setup.differences else ""
-    return Scene(setup.dt, ground, blocks, posts, walkers, camera, notice)
+    return Scene(setup.dt, ground, blocks, posts, walkers, camera, close_up, notice)
 
 
 def _bridged(surface: Array, setup: Setup) -> Array:
@@ -124,7 +127,9 @@ def _size(episode: Episode) -> float:
     return float(max(robot.leg_length, np.ptp(np.array(robot.parts[0].outline)[:, 0])))
 
 
-def _camera(episodes: list[Episode], frames: int, surface: Array, everyone: list[Episode]) -> Array:
+def _camera(
+    episodes: list[Episode], frames: int, surface: Array, everyone: list[Episode], zoom: float
+) -> Array:
     """Follows the leader, and widens to hold those still going that are not far behind."""
     leg, dt = episodes[0].setup.robot.leg_length, episodes[0].setup.dt
     x, y = np.stack([_held(episode.poses[:, 0, :2], frames).T for episode in episodes], 1)
@@ -136,8 +141,8 @@ def _camera(episodes: list[Episode], frames: int, surface: Array, everyone: list
     centre = front - gap / 2
     level = _smoothed(np.interp(centre, *surface.T), LEVEL_SECONDS / dt)
     size, has_obstacles = max(map(_size, everyone)), any(e.setup.obstacles for e in everyone)
-    close = CLOSE_VIEW * size * (OBSTACLE_VIEW if has_obstacles else 1)
-    bottom, near = level + 0.7 * size - close / 2, int(LEVEL_SECONDS / dt)
+    close = zoom * CLOSE_VIEW * size * (OBSTACLE_VIEW if has_obstacles else 1)
+    bottom, near = level + zoom * 0.7 * size - close / 2, int(LEVEL_SECONDS / dt)
     hulls = np.pad(np.where(going & (front - x < gap + leg), y, -np.inf).max(0), near, "edge")
     highest = sliding_window_view(hulls, 2 * near + 1).max(1) + HEADROOM
     height = _smoothed(np.maximum(highest - bottom, close), near)

@@ -7,16 +7,17 @@ import altair as alt
 import pandas as pd
 
 from walkerlab.studies import sources
+from walkerlab.studies.claims import PAPER_FINAL_REWARDS
 from walkerlab.studies.curves import across_seeds, check_curve, training_curve
-from walkerlab.studies.results import MEASURES, WINDOW, Result
+from walkerlab.studies.results import MEASURES, WINDOW, Measure, Result, Results
 from walkerlab.studies.study import TERRAINS, Study
 from walkerlab.studies.sweep import SWEEPABLE
-from walkerlab.views.figure import Figure, colour_scale, marks, spec_of
+from walkerlab.views.figure import Figure, marks, spec_of
 from walkerlab.views.learning_charts import CHECKS_TITLE, HOW_TO_READ_SEEDS, seed_curves, thinned
 from walkerlab.views.palette import RUN_COLOURS
-from walkerlab.views.sweep_charts import TIP, against, estimates, swept_numbers
+from walkerlab.views.seed_dots import dots_figure
+from walkerlab.views.sweep_charts import against, seed_rows, swept_numbers
 
-Results = Mapping[str, Result]
 Colours = Mapping[str, str]
 
 SHORT_WINDOW, SHORT_RUN = 10, 250  # episodes; a mean of 100 would hide most of so short a run
@@ -54,7 +55,7 @@ def cuts_stalled_episodes(found: Results) -> bool:
 
 
 def how_to_read(found: Results) -> str:
-    why = " Training episodes are not drawn, because those of a robot that stalls are cut short."
+    why = " Training episodes are not drawn, because they are cut short when a robot is stuck."
     return HOW_TO_READ_SEEDS + (why if cuts_stalled_episodes(found) else "")
 
 
@@ -86,35 +87,34 @@ def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
             band, _ = _training_band(found[label], "episodes", WINDOW)
             bands[label] = (band, episodes[["x", "reward"]].assign(line=0))
         if bands:
-            figures[title] = seed_curves(
-                bands, colours, "episodes", _training_title(WINDOW), dash_dot=True
-            )
+            figure = seed_curves(bands, colours, "episodes", _training_title(WINDOW), dash_dot=True)
+            figures[title] = _with_reported(figure, {label: colours[label] for label in bands})
     return figures
 
 
+def _with_reported(figure: Figure, colours: Colours) -> Figure:
+    """Dashed lines where the paper's own curves end."""
+    rows = [
+        (reward, f"paper: {reward}", colours[label])
+        for label, reward in PAPER_FINAL_REWARDS.items()
+        if label in colours
+    ]
+    level = marks("reported").encode(alt.Y("reward:Q", title=_training_title(WINDOW)))
+    colour = alt.expr("datum.colour")
+    words = level.mark_text(x="width", dx=6, align="left", size=15, color=colour)
+    drawn = [level.mark_rule(strokeDash=[4, 4], size=2, color=colour), words.encode(text="text:N")]
+    layers = [
+        {k: v for k, v in spec_of(c).items() if k in ("data", "mark", "encoding")} for c in drawn
+    ]
+    spec = figure.spec | {"layer": [*figure.spec["layer"], *layers]}
+    table = pd.DataFrame(rows, columns=["reward", "text", "colour"])
+    return Figure(spec, figure.datasets | {"reported": table})
+
+
 def seed_dots(found: Results, colours: Colours, measure: str = "score") -> Figure:
-    """A row for each setting: its mean and interval, and a dot for each seed."""
     values = {k: r.means if measure == "score" else r.measures[measure] for k, r in found.items()}
-    datasets = estimates(found, values, MEASURES[measure].estimate)
-    axis = alt.Axis(format="~%" if MEASURES[measure].pattern.endswith("%") else ",~f", tickCount=6)
-    names = alt.Axis(labelLimit=0, labelExpr="split(datum.label, ', ')")  # a line for each setting
-    row_height = max(42, 18 * max(len(label.split(", ")) for label in found))
-    title = _score_title() if measure == "score" else MEASURES[measure].label
-
-    def x(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", title=title, axis=axis, scale=alt.Scale(zero=False, padding=14))
-
-    shared = (
-        alt.Y("setting:N", title=None, sort=list(found), axis=names),
-        alt.Color("setting:N", scale=colour_scale({k: colours[k] for k in found}), legend=None),
-    )
-    means = marks("means").encode(*shared)
-    chart = alt.layer(
-        means.mark_rule(size=18, opacity=0.3).encode(x("low"), x2="high:Q"),
-        means.mark_tick(thickness=4, size=30, opacity=1).encode(x("value")),
-        marks("dots").mark_point(size=90, strokeWidth=2).encode(*shared, x("value"), tooltip=TIP),
-    )
-    return Figure(spec_of(chart.properties(height=70 + row_height * len(found))), datasets)
+    shown = Measure(_score_title()) if measure == "score" else MEASURES[measure]
+    return dots_figure(seed_rows(found, values), shown, colours)
 
 
 def score_figures(study: Study, found: Results) -> dict[str, Figure]:
@@ -136,7 +136,7 @@ def _training_band(result: Result, axis: str, window: int) -> tuple[pd.DataFrame
 
 
 def _training_title(window: int) -> str:
-    return f"Training reward, mean of the last {window}"
+    return f"Training reward, last {window}"
 
 
 def _score_title() -> str:

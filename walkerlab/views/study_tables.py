@@ -1,6 +1,6 @@
 """A study's progress, results and verdicts, as tables and sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import pandas as pd
@@ -10,17 +10,15 @@ from walkerlab.runs.run import Run
 from walkerlab.settings import ABOUT
 from walkerlab.studies import sources
 from walkerlab.studies.claims import CLAIMS, Above, Measures
-from walkerlab.studies.results import MEASURES, Result, measures_of, study_score
+from walkerlab.studies.results import MEASURES, Results, measures_of, study_score
 from walkerlab.studies.statistics import FEWEST_SEEDS, Estimate, chance_of_beating, mean_of
 from walkerlab.studies.study import Source, Study
 from walkerlab.tasks import get_task
 from walkerlab.views.tables import shown, with_worlds
 
-Results = Mapping[str, Result]
-
 HOW_JUDGED = (
-    "A claim holds if each lead's 95% interval, in brackets, is above zero, and does not hold if "
-    "any is below. Otherwise it is inconclusive. The rules were fixed before any run."
+    "Each claim is tested by differences between means, with 95% intervals. It holds if all its "
+    "intervals are above 0, and does not hold if one is below 0. Otherwise it is inconclusive."
 )
 
 
@@ -115,16 +113,14 @@ def claims(source: Source, found: Results) -> pd.DataFrame:
 def _compared(comparison: Above, measures: Measures) -> str:
     label, pattern = MEASURES[comparison.measure]
 
-    def side(which: str | float, bound: str) -> str:
+    def side(which: str | float) -> str:
         if not isinstance(which, str):
-            return f"{bound} {which:{pattern}}"
+            return format(which, pattern)
         values = measures.get(which, {}).get(comparison.measure, [])
-        return f"{Estimate(mean_of(values).value).shown(pattern)} for {which}"
+        return f"{Estimate(mean_of(values).value).shown(pattern)} ({which})"
 
-    sides = [side(comparison.first, "to be under"), side(comparison.second, "to be over")]
-    if not isinstance(comparison.first, str):
-        sides.reverse()
-    return f"{label}: {', '.join(sides)}. Lead {comparison.lead(measures).shown(f'+{pattern}')}"
+    lead = comparison.lead(measures).shown(pattern)
+    return f"{label}: {side(comparison.first)} minus {side(comparison.second)} is {lead}"
 
 
 def cap_cost(ddpgs: Results) -> pd.DataFrame:

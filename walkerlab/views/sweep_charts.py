@@ -1,7 +1,8 @@
 """A score or a gait measure against a swept setting, and strides against the Froude number."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import altair as alt
@@ -10,16 +11,15 @@ import pandas as pd
 from walkerlab.evaluation.typical_gait import GAIT_TERRAINS
 from walkerlab.gait.measures import MEASURES
 from walkerlab.settings import ABOUT, value_type
-from walkerlab.studies.results import Result
-from walkerlab.studies.statistics import Estimate, mean_of
+from walkerlab.studies.results import Results
+from walkerlab.studies.statistics import mean_of
 from walkerlab.studies.sweep import SWEEPABLE
 from walkerlab.views.figure import Figure, axis_at, colour_scale, legend_of, marks, spec_of
 from walkerlab.views.palette import RUN_COLOURS
+from walkerlab.views.seed_dots import TIP, means_of
 
-Results = Mapping[str, Result]
 Seeds = Mapping[str, Sequence[float]]  # for each label, a number for each run; NaN if it has none
 
-TIP = [alt.Tooltip("run:N", title="Run"), alt.Tooltip("value:Q", title="Value", format=".4~g")]
 GAIT_KEY = (
     f"A ring for each seed: its median over {GAIT_TERRAINS} terrains. A line through their means, "
     "with 95% intervals. A seed with nothing to measure is left out."
@@ -45,30 +45,32 @@ def swept_numbers(found: Results) -> list[str]:
     return names
 
 
-def estimates(
-    found: Results, seeds: Seeds, estimate: Callable[[Sequence[float]], Estimate] = mean_of
-) -> dict[str, pd.DataFrame]:
+def seed_rows(found: Results, seeds: Seeds) -> pd.DataFrame:
     rows = [
-        (label, run.name, value)
+        (label, run.settings.seed, value)
         for label, result in found.items()
         for run, value in zip(result.runs, seeds[label], strict=True)
     ]
-    dots = pd.DataFrame(rows, columns=["setting", "run", "value"]).dropna()
-    by_label = dots.groupby("setting", sort=False)["value"]
-    means = [(label, *estimate(values.tolist())) for label, values in by_label]
-    return {"means": pd.DataFrame(means, columns=["setting", "value", "low", "high"]), "dots": dots}
+    return pd.DataFrame(rows, columns=["setting", "seed", "value"]).dropna()
 
 
 def against(found: Results, setting: str, seeds: Seeds, title: str) -> Figure:
     """A line for each combination of the other settings that vary."""
-    datasets = estimates(found, seeds)
-    places = {label: round(getattr(result.settings, setting), 9) for label, result in found.items()}
+    places = {label: round(getattr(r.settings, setting), 9) for label, r in found.items()}
+    if setting == "leg_length":  # the standard is 2.2666…
+        places = {label: round(place, 3) for label, place in places.items()}
     lines = {
         label: ", ".join(part for part in label.split(", ") if not part.startswith(f"{setting} "))
         for label in found
     }
     if len(set(lines.values())) == len(lines):
         lines = dict.fromkeys(lines, "")
+    sizes = Counter(lines.values())
+    lines = {
+        label: line for label, line in lines.items() if sizes[line] > 1
+    }  # one point is no line
+    dots = seed_rows({label: found[label] for label in lines}, seeds)
+    datasets = {"means": means_of(dots, mean_of), "dots": dots}
     for table in datasets.values():
         table["x"], table["line"] = table["setting"].map(places), table["setting"].map(lines)
     colours = dict(zip(dict.fromkeys(lines.values()), cycle(RUN_COLOURS)))

@@ -7,7 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-PREVIEW_HEIGHT, REPLAY_HEIGHT, SCHEMATIC_HEIGHT = 200, 200, 300
+from walkerlab.ui.layout import is_presenting
+
+PREVIEW_HEIGHT, REPLAY_HEIGHT, SCHEMATIC_HEIGHT = 200, 200, 260
 
 
 @cache
@@ -25,11 +27,13 @@ def component(name: str) -> Callable[..., Any]:
     )
 
 
-def preview(json: str, caption: str, walks_on: bool = True) -> None:
+def preview(json: str, caption: str, walks_on: bool = True, may_fill: bool = False) -> None:
     """With `walks_on`, a new episode goes on from the moment that the last had reached."""
     data = {"json": json, "caption": caption, "height": PREVIEW_HEIGHT, "walksOn": walks_on}
-    component("player")(key="preview", data=data)
+    component("player")(key="preview", data=data | {"large": may_fill and is_presenting()})
 
 
-def replay(json: str, key: str, height: int = REPLAY_HEIGHT) -> None:
-    component("player")(key=key, data={"json": json, "caption": "", "height": height})
+def replay(json: str, key: str, height: int = REPLAY_HEIGHT, may_fill: bool = True) -> None:
+    """If it `may_fill` the screen, it does so in the presentation view."""
+    data = {"json": json, "caption": "", "height": height}
+    component("player")(key=key, data=data | {"large": may_fill and is_presenting()})

@@ -4,16 +4,24 @@ const TRAIL_FRAMES = 75;
 const GUTTER = 52; // pixels left of a plot, for its numbers
 const PANEL_GAP = 8;
 const TITLE = 20; // pixels above it
+const TYPE = 15; // pixels, at the page's usual size
+const WIDE = 700; // pixels that a scene needs for labels beside the robot
 
-// A cleared context that draws in CSS pixels.
+// All that is painted grows with the page's type.
+function magnification(canvas) {
+  return parseFloat(getComputedStyle(canvas).fontSize) / TYPE;
+}
+
+// A cleared context that draws in CSS pixels, magnified.
 function begin(canvas, font) {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+  const scale = magnification(canvas);
+  const [width, height] = [canvas.clientWidth / scale, canvas.clientHeight / scale];
+  const [across, down] = [width, height].map((size) => Math.round(size * scale * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
   const pen = canvas.getContext("2d");
   pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { font: `15px ${font}`, lineJoin: "round", textBaseline: "middle" });
+  pen.scale(scale * devicePixelRatio, scale * devicePixelRatio);
+  Object.assign(pen, { font: `${TYPE}px ${font}`, lineJoin: "round", textBaseline: "middle" });
   return { pen, width, height };
 }
 
@@ -86,7 +94,7 @@ function paintScenes(canvas, data, frame, shown, caption, font) {
 
 function paintScene({ pen, width, height, font }, scene, { overlays, callouts, crowd }, frame, shown, caption) {
   const { paints, walkers } = scene;
-  const [x, y, viewWidth, viewHeight] = scene.camera[frame];
+  const [x, y, viewWidth, viewHeight] = (shown("closeUp") ? scene.close_up : scene.camera)[frame];
   const zoom = Math.min(width / viewWidth, height / viewHeight);
   pen.fillStyle = paints.sky;
   pen.fillRect(0, 0, width, height);
@@ -111,7 +119,7 @@ function paintScene({ pen, width, height, font }, scene, { overlays, callouts, c
     write(pen, label, across, down + 18, paints.ink, "center");
   }
   const pixels = ([across, up]) => [width / 2 + (across - x) * zoom, height / 2 - (up - y) * zoom];
-  for (const { label, points, offset, values } of callouts ?? []) {
+  for (const { label, points, offset, values } of (width > WIDE && callouts) || []) {
     const [from, side] = [points[frame], Math.sign(offset[0])];
     const to = pixels([overlays.hull[frame][0] + offset[0], from[1] + offset[1]]);
     line(pen, [pixels(from), to], paints.ink, 1, [3, 3]);
@@ -124,7 +132,7 @@ function paintScene({ pen, width, height, font }, scene, { overlays, callouts, c
   }
   let top = -3;
   const writeRow = (text, left, colour) => write(pen, fitted(pen, text, width - left - 70), left, (top += 20), colour);
-  if (caption) writeRow(caption, 12, paints.ink);
+  for (const row of caption ? caption.split("\n") : []) writeRow(row, 12, paints.ink);
   for (const { label, colour } of walkers.filter(({ label }) => label)) {
     writeRow(label, 32, paints.ink);
     pen.fillStyle = colour;
@@ -159,14 +167,15 @@ function paintOverlays(pen, overlays, frame, shown, paints, pixel) {
   if (overlays.push[frame]) line(pen, overlays.push[frame], paints.alert, 6 * pixel);
 }
 
-// The frame of a plot, its title and the shared cursor. `paint` draws what lies inside.
+// The frame of a plot, its title and the shared cursor. `paint` draws what lies inside, and
+// returns how far the title may reach.
 function paintPanel(canvas, title, view, paint) {
   const { pen, width, height } = begin(canvas, view.font);
   const across = (frame) => GUTTER + ((frame - view.first) / view.span) * (width - GUTTER);
-  write(pen, fitted(pen, title, width - GUTTER - 80), GUTTER, TITLE / 2, view.ink);
   pen.fillStyle = "#8881";
   pen.fillRect(GUTTER, TITLE, width - GUTTER, height - TITLE - 4);
-  paint(pen, across, width, height - 4);
+  const free = paint(pen, across, width, height - 4);
+  write(pen, fitted(pen, title, free - GUTTER), GUTTER, TITLE / 2, view.ink);
   line(pen, [[across(view.frame), TITLE], [across(view.frame), height]], view.ink, 2);
   canvas.dataset.cursor = view.frame;
 }
@@ -192,8 +201,9 @@ function paintPlot(canvas, plot, view) {
       if (dashed || view.frame >= values.length) continue;
       const name = label ? `${label}: ` : "";
       write(pen, name + values[view.frame].toFixed(2), right, TITLE / 2, colour, "right");
-      right -= pen.measureText(name).width + 70;
+      right -= pen.measureText(name).width + 58;
     }
+    return right;
   });
 }
 
@@ -211,5 +221,6 @@ function paintFootfalls(canvas, rows, view) {
     });
     const seconds = [view.first, view.first + view.span].map((frame) => (frame * view.dt).toFixed(0));
     write(pen, `${seconds[0]} to ${seconds[1]} s`, width, TITLE / 2, view.ink, "right");
+    return width - 80;
   });
 }

@@ -38,9 +38,11 @@ class Player {
     return Math.floor(this.position);
   }
 
-  load({ json, caption, height, walksOn }) {
+  load({ json, caption, height, walksOn, large }) {
     const { color, fontFamily } = getComputedStyle(this.root);
     Object.assign(this, { caption, ink: color, font: fontFamily });
+    this.root.classList.toggle("large", !!large);
+    this.root.style.setProperty("--scene-height", `${height / TYPE}em`);
     if (json !== this.json) {
       Object.assign(this, { json, data: JSON.parse(json) });
       const { scenes: [scene], plots, overlays, fall, readouts } = this.data;
@@ -48,7 +50,6 @@ class Player {
       this.frames = scene.camera.length;
       this.span = Math.round(WINDOW_SECONDS / scene.dt);
       if (!walksOn || this.position >= this.frames) this.position = 0;
-      this.root.querySelector(".scene").style.height = `${height}px`;
       this.root.querySelector(".full").hidden = !plots;
       this.root.querySelector(".overlays").hidden = !overlays || !!readouts;
       this.control("joints").hidden = this.root.querySelector(".hint").hidden = !!readouts;
@@ -64,12 +65,14 @@ class Player {
   layOut() {
     this.plots = this.data.plots[this.control("joints").value];
     const heights = [...this.plots.map(({ height }) => height ?? 90), TITLE + 4 + 15 * this.data.footfalls.length];
-    this.panels = heights.map((height) => {
-      const canvas = document.createElement("canvas");
-      canvas.style.height = `${height}px`;
+    this.panels = heights.map((height, index) => {
+      const canvas = Object.assign(document.createElement("canvas"), { role: "img" });
+      canvas.ariaLabel = this.plots[index]?.title ?? "Footfalls";
+      canvas.style.height = `${height / TYPE}em`;
       canvas.onpointerdown = canvas.onpointermove = (event) => {
         if (!event.buttons) return;
-        const share = (event.offsetX - GUTTER) / (canvas.clientWidth - GUTTER);
+        const gutter = GUTTER * magnification(canvas);
+        const share = (event.offsetX - gutter) / (canvas.clientWidth - gutter);
         this.seek(this.first + Math.max(0, Math.min(this.span - 1, Math.round(share * this.span))));
       };
       return canvas;
@@ -124,7 +127,8 @@ class Player {
     }[event.key];
     this.byPointer = false;
     const ticksABox = event.key === " " && event.target.matches("[type=checkbox]");
-    if (!action || ticksABox || event.target.matches("select")) return;
+    const pressesAButton = event.key === " " && event.target.matches("button");
+    if (!action || ticksABox || pressesAButton || event.target.matches("select")) return;
     event.preventDefault();
     action();
   }
@@ -144,7 +148,10 @@ class Player {
   paint() {
     const { data, frame, font, ink, span } = this;
     const canvas = this.root.querySelector(".scene");
-    const shown = (name) => (data.readouts ? name !== "trails" : this.control(name).checked);
+    const shown = (name) => {
+      if (name === "closeUp") return this.root.classList.contains("large");
+      return data.readouts ? name !== "trails" : this.control(name).checked;
+    };
     paintScenes(canvas, data, frame, shown, this.caption, font);
     canvas.dataset.cursor = frame;
     if (!data.plots) return;

@@ -20,9 +20,9 @@ def show() -> None:
             restore_button(run)
             st.markdown(f"**{plain(run.name)}** · {run.checkpoint.counters.steps:,} steps")
     if st.button("Empty the bin", icon=":material/delete_forever:"):
-        question = f"{len(runs)} of your runs will be gone for good."
+        question = f"{len(runs)} of your runs will be erased permanently."
         actions.confirm(
-            "Empty the bin?", question, "Erase for good", "Keep them", partial(_erase, runs)
+            "Empty the bin?", question, "Erase permanently", "Keep them", partial(_erase, runs)
         )
 
 

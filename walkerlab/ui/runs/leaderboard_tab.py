@@ -33,7 +33,7 @@ def show(every_run: Sequence[Run]) -> None:
         if st.button(
             label, type="primary", disabled=not may, help=None if may else "Ask the host."
         ):
-            with progress_bar("Walking the terrains") as show:
+            with progress_bar("Testing on the terrains") as show:
                 problems = leaderboard.rescore(lacking, store, show)
             if not problems:
                 st.rerun()

@@ -53,7 +53,7 @@ def _uses(run: Run) -> None:
         pickers.go_to_watch(run)
     if not run.is_in_shipped_study and run.settings.algo in choices("algo"):
         meaning = "Open Train, set to start a new run from this one's best actor."
-        if actions.button("Build on it", run.id, icon=":material/fork_right:", help=meaning):
+        if actions.button("Train from it", run.id, icon=":material/fork_right:", help=meaning):
             pickers.go_to_train(run)
     export_run_button(run)
 

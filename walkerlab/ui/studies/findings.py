@@ -10,34 +10,35 @@ from walkerlab.gait.measures import MEASURES
 from walkerlab.runs.names import slug
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
+from walkerlab.studies.results import Results
 from walkerlab.studies.study import Study
 from walkerlab.ui import cached, links, pickers
 from walkerlab.ui.downloads import download, figure_downloads
 from walkerlab.ui.layout import chart, plain
 from walkerlab.ui.links import tabs
-from walkerlab.ui.studies import paper_tabs
+from walkerlab.ui.studies import claims_tab, paper_tabs
 from walkerlab.views import study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.figure import Figure
 from walkerlab.views.palette import RUN_COLOURS
 from walkerlab.views.pictures import CLIP_SECONDS
-from walkerlab.views.study_tables import Results
-
-BADGES = {"holds": "green", "does not hold": "red", "inconclusive": "gray"}
 
 
 def show(
     study: Study, found: Results, runs: Sequence[Run | None], every_run: Sequence[Run]
 ) -> None:
-    views: dict[str, Any] = {"Claims": partial(_claims, study, found)} if study.source else {}
-    views["Scores"] = partial(_scores, study, found)
-    views["Curves"] = partial(_curves, study, found)
-    views["Gaits"] = partial(_gaits, found)
+    scores, curves = partial(_scores, study, found), partial(_curves, study, found)
+    views: dict[str, Any] = {"Scores": scores}
+    if study.source == "paper":
+        curves = partial(_paper_curves, study, found)
+        views = {"Curves": curves} | views
+    if study.source:
+        views["Claims"] = partial(claims_tab.show, study.source, found)
+    views |= {"Curves": curves, "Gaits": partial(_gaits, found)}
     if not study.source and sweep_charts.swept_numbers(found):
         measures = {"Gait measures": partial(_gait_measures, study, found)}
         # Scores in different worlds do not compare, so there the gait leads.
         views = measures | views if sweep_charts.varies_froude(found) else views | measures
     if study.source == "paper":
-        views["Curves"] = partial(_paper_curves, study, found)
         if sources.MIDDLE in found:
             views["Figures 3 and 4"] = partial(paper_tabs.test_episode, found[sources.MIDDLE])
         views["The 500-step cap"] = partial(paper_tabs.cap, study, found)
@@ -45,7 +46,8 @@ def show(
     views["Runs"] = partial(_runs, study, found, runs)
     tabs(views, key=f"{study.source or 'sweep'}-view")
     if lines := study_tables.shrunk(study):
-        st.caption(f"**What the {study.scale} scale changes.** " + plain(" ".join(lines)))
+        changes = st.expander(f"Settings that the {study.scale} scale changes")
+        changes.markdown("\n".join(f"- {plain(line)}" for line in lines))
 
 
 def progress_table(study: Study, runs: Sequence[Run | None], height: Any = "auto") -> None:
@@ -53,20 +55,6 @@ def progress_table(study: Study, runs: Sequence[Run | None], height: Any = "auto
     table = study_tables.progress(study, runs).round({"Progress": 2})
     table = table.sort_values("Status", key=lambda status: status != "running", kind="stable")
     st.dataframe(table, hide_index=True, column_config=bars, height=height)
-
-
-def _claims(study: Study, found: Results) -> None:
-    assert study.source
-    table = study_tables.claims(study.source, found)
-    table["Claim"] = [f"**{claim}**" for claim in table["Claim"]]
-    table["Verdict"] = [f":{BADGES[word]}-badge[{word}]" for word in table["Verdict"]]
-    table["Ours"] = table["Ours"].str.replace("\n", "  \n")
-    if study.scale != "full":
-        st.caption(
-            f"These verdicts are at the {study.scale} scale; what it changes is listed below."
-        )
-    st.table(table, border="horizontal", hide_index=True)
-    st.caption(study_tables.HOW_JUDGED)
 
 
 def _scores(study: Study, found: Results) -> None:
@@ -91,9 +79,13 @@ def _curves(study: Study, found: Results) -> None:
 
 
 def _paper_curves(study: Study, found: Results) -> None:
-    key = "Dash-dot: the mean across seeds, in its 95% interval. Faint: the median seed's episodes."
+    key = (
+        "Dash-dot: the mean across seeds, in its 95% interval. Faint: the median seed's episodes. "
+        "Dotted: about where the paper's curves for PPO 0.50 and DDPG end."
+    )
     figures = study_charts.paper_figures(found, study_charts.colours_of(study, found))
     _figures(study, figures, " ".join([key, *study_tables.cautions(found)]), columns=2)
+    paper_tabs.beside_the_curves(study, found)
 
 
 def _gaits(found: Results) -> None:
@@ -112,7 +104,9 @@ def _gaits(found: Results) -> None:
 
 def _gait_measures(study: Study, found: Results) -> None:
     names = {name: str(field.title) for name, field in MEASURES.items()}
-    measure = links.option(st.selectbox, "Measure", names, "speed", "measure", width=300)
+    measure = links.option(
+        st.selectbox, "Measure", names, "speed", "measure", width=300, label_visibility="collapsed"
+    )
     with st.spinner("Measuring the gaits"):
         figures = sweep_charts.gait_figures(found, measure)
     _figures(study, figures, f"{MEASURES[measure].description} {sweep_charts.GAIT_KEY}", columns=2)
@@ -142,7 +136,7 @@ def _figures(study: Study, figures: Mapping[str, Figure], key: str, columns: int
     places = st.columns(max(1, min(columns, len(figures))))
     for index, (title, figure) in enumerate(figures.items()):
         with places[index % len(places)]:
-            st.subheader(title)
+            st.markdown(f"**{plain(title)}**")
             chart(figure, title)
             figure_downloads(figure.titled(f"{study.title}: {title}", [key]), slug(title).lower())
     st.caption(key)

@@ -6,13 +6,30 @@ import streamlit as st
 
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
-from walkerlab.studies.results import Result
+from walkerlab.studies.results import Result, Results
 from walkerlab.studies.study import Study
 from walkerlab.ui import cached, pickers
 from walkerlab.ui.layout import chart, plain
 from walkerlab.ui.watch import episode_tab
-from walkerlab.views import study_charts, study_tables
+from walkerlab.views import claim_views, study_charts, study_tables
 from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
+
+
+def beside_the_curves(study: Study, found: Results) -> None:
+    times, why = st.columns(2, gap="medium")
+    with times:
+        st.table(claim_views.training_minutes(found), hide_index=True, border="horizontal")
+        ours = study.groups[0].resolved()
+        st.caption(
+            "The paper trained a 4 × 1024 actor on a GPU. These runs trained a "
+            f"{ours.actor_layers} × {ours.actor_width} actor, beside other runs."
+        )
+    why.markdown(
+        "**Why does DDPG look better on Compare?** The examples there use our quick presets, "
+        "which add a cheaper fall, many robots and more. This page uses the paper's settings, "
+        f"which also stop each DDPG episode after {sources.PAPER_CAP} steps. So a ranking of two "
+        "algorithms is true only for the settings that were tested. **Scores** shows both DDPGs."
+    )
 
 
 def test_episode(result: Result) -> None:
@@ -23,11 +40,11 @@ def test_episode(result: Result) -> None:
     episode_tab.show(cached.recording(run, "best", terrain), run.name, None, "best")
 
 
-def cap(study: Study, found: study_tables.Results) -> None:
+def cap(study: Study, found: Results) -> None:
     st.write(
         f"The paper ends each DDPG training episode after {sources.PAPER_CAP} steps, too few to "
-        "cross the course, and lets PPO's run on. So its Figure 2a compares part of a walk with a "
-        "whole one. Test episodes here are never capped."
+        "cross the course. It does not limit PPO's. So its Figure 2a compares part of a walk with "
+        "a whole walk. Our test episodes never have this limit."
     )
     if ddpgs := {label: found[label] for label in sources.DDPGS if label in found}:
         st.dataframe(study_tables.cap_cost(ddpgs), hide_index=True)

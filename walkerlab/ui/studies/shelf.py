@@ -1,6 +1,6 @@
 """Choosing a study, running it, and following its runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -19,25 +19,34 @@ from walkerlab.ui.gate import is_shared
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.studies import findings
 from walkerlab.ui.visitors import visitor
-from walkerlab.views import study_tables
+from walkerlab.views import claim_views, study_tables
 
 POLL_SECONDS = 3
 
+Runs = list[Run | None]  # one for each slot
+
 
 def show(source: Source | None, studies: Sequence[StoredStudy], every_run: Sequence[Run]) -> None:
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    if source:
+        words, side = st.columns([3, 1.25], gap="medium")
+        controls = side.container(horizontal=True, gap="xsmall")
+    else:
+        controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         stored = _choose([s for s in studies if s.study.source == source], source or "sweep")
         if source:
-            with st.popover("Run it yourself", icon=":material/replay:"), errors_shown():
+            with st.popover("Run it yourself"), errors_shown():
                 _rerun(source, every_run)
     if not stored:
         st.info("There is no such study yet.")
         return
     study, runs = stored.study, stored.runs(every_run)
     found = cached.study_results(study, runs)
+    if source:
+        summary = f"**{claim_views.conclusion(source, found)}**  \n" if found else ""
+        words.markdown(summary + claim_views.INTRODUCTIONS[source])
     if is_active := stored.is_active:
-        _follow(stored, runs)
+        follow(stored, runs, partial(_progress, stored))
     may_change = not (is_active or stored.is_shipped) and visitor().may_change(study.owner)
     with controls, errors_shown():
         if may_change and lacking_runs(study, runs):
@@ -74,9 +83,8 @@ def _choose(studies: Sequence[StoredStudy], key: str) -> StoredStudy | None:
         id_: f"{s.study.title} · {'shipped' if s.is_shipped else id_[:6]}"
         for id_, s in by_id.items()
     }
-    return by_id[
-        links.option(st.selectbox, "Study", labels, next(iter(by_id)), key, True, width=380)
-    ]
+    look = {"width": 380, "label_visibility": "collapsed"}
+    return by_id[links.option(st.selectbox, "Study", labels, next(iter(by_id)), key, True, **look)]
 
 
 def _rerun(source: Source, every_run: Sequence[Run]) -> None:
@@ -88,17 +96,18 @@ def _rerun(source: Source, every_run: Sequence[Run]) -> None:
     st.caption(f"{len(study.slots)} runs. " + plain(" ".join(study_tables.shrunk(study))))
 
 
-def _follow(stored: StoredStudy, first: list[Run | None]) -> None:
-    study = stored.study
+def _progress(stored: StoredStudy, runs: Runs) -> None:
+    table = study_tables.progress(stored.study, runs)
+    tally = study_tables.tally(table)
+    queue_rows.row(stored.path, stored.study.title, table["Progress"].mean(), tally)
+    findings.progress_table(stored.study, runs, height=212)
 
-    def show(runs: list[Run | None]) -> None:
-        table = study_tables.progress(study, runs)
-        tally = study_tables.tally(table)
-        queue_rows.row(stored.path, study.title, table["Progress"].mean(), tally)
-        findings.progress_table(study, runs, height=212)
 
-    def state(runs: list[Run | None]) -> object:
+def follow(stored: StoredStudy, first: Runs, show: Callable[[Runs], None]) -> None:
+    """Show an active study's runs at each poll. Each new result draws the whole page anew."""
+
+    def state(runs: Runs) -> object:
         is_active = runs is first or stored.is_active  # as the page found it
-        return is_active, len(lacking_runs(study, runs))
+        return is_active, len(lacking_runs(stored.study, runs))
 
     live.poll(POLL_SECONDS, first, lambda: stored.runs(Store().runs()), state, show)

@@ -63,7 +63,7 @@ def _choose(episode: Episode) -> Disturbance:
 
 
 def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
-    st.subheader("How much can it take?")
+    st.subheader("Results at five strengths")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         most = 100 if visitor().is_host else 10
         terrains = links.whole_number("Terrains at each strength", 1, most, 10, "tries", width=200)
@@ -78,5 +78,5 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
         figure = robustness_curve(
             scores, disturbance.kind, name, colour_of(run), run.settings.world
         )
-        chart(figure, "How it fares at each strength")
+        chart(figure, "The result at each strength")
         figure_downloads(figure, f"robustness-{disturbance.kind}")

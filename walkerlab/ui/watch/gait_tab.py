@@ -32,6 +32,7 @@ def show(episode: Episode) -> None:
     if not gait.measured:
         return
     _measures(gait, LEADING_MEASURES)
+    pictures = st.container()
     with st.expander("More measures, and how a gait is named"):
         _measures(gait, [name for name in MEASURES if name not in LEADING_MEASURES])
         st.markdown(
@@ -39,13 +40,16 @@ def show(episode: Episode) -> None:
         )
         st.caption("The first rule that fits names the gait.")
         download("Measures", partial(files.gait_of, episode), files.GAIT)
-    if strides is None:
-        return
+    if strides:
+        with pictures:
+            _one_stride(episode, strides, gait)
+
+
+def _one_stride(episode: Episode, strides: Strides, gait: Gait) -> None:
     colour, bounds = ("the blue", "the orange")[strides.foot], strides.bounds
-    st.subheader("One stride")
     st.caption(
-        f"Mean ± standard deviation. 0% is when {colour} foot lands. In the phase portraits on "
-        "the right, a steady gait retraces one loop."
+        f"**One stride.** Mean ± standard deviation. 0% is when {colour} foot lands. "
+        "In the phase portraits on the right, a steady gait repeats one loop."
     )
     for pair in joint_pairs(episode):
         angle, torque, portrait = st.columns(3)
