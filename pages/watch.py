@@ -22,27 +22,28 @@ runs = [run for run in Store().runs() if run.has_actor]
 
 actor: str | int = "best"
 with errors_shown():
-    choices = st.container(horizontal=True, vertical_alignment="bottom")
-    choices.title("Watch", width="content")
-    chosen = choices.container(horizontal=True, vertical_alignment="bottom")
-    with choices.popover("Open a file", icon=":material/upload_file:"):
-        st.caption("Any policy's episode, from `walkerlab.record(policy).save(path)`.")
-        file = st.file_uploader(
-            "Episode file", label_visibility="collapsed", max_upload_size=MAX_FILE_MB
-        )
-
-    with chosen:
-        if file:
-            run, name, recording = None, file.name, cached.uploaded(file.getvalue())
-            st.markdown(f"**{plain(file.name)}**. Remove the file to choose a run again.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Watch", width="content")
+        if file := st.session_state.get("episode file"):
+            run, name = None, file.name
+            st.markdown(f"**{plain(name)}**. Remove the file to choose a run again.")
         else:
             run = pickers.run(runs)
-            actor = pickers.actor(run)
-            name, recording = (
-                pickers.walker_name(run, actor),
-                cached.recording(run, actor, pickers.terrain()),
+            actor, terrain = pickers.actor(run), pickers.terrain()
+            name = pickers.walker_name(run, actor)
+        with st.popover("Open a file", icon=":material/upload_file:", key="open a file"):
+            st.caption("Any policy's episode, from `walkerlab.record(policy).save(path)`.")
+            st.file_uploader(
+                "Episode file",
+                key="episode file",
+                label_visibility="collapsed",
+                max_upload_size=MAX_FILE_MB,
             )
 
+    if file:
+        recording = cached.uploaded(file.getvalue())
+    elif run:
+        recording = cached.recording(run, actor, terrain)
     episode = recording.episode
     if episode.setup.differences:
         st.markdown(f":red-badge[Altered conditions] {plain(episode.setup.differences)}")

@@ -37,7 +37,8 @@ def test_the_record_equals_an_independent_roll_out_in_mujoco(policy, episode):
         np.testing.assert_allclose(episode.torques[step], action * [120, 90, 60, 120, 60, 30], 1e-6)
     mujoco.mj_forward(sim.model, sim.data)
     np.testing.assert_allclose(episode.poses[-1, :, :2], sim.data.geom_xpos[1:, [0, 2]])
-    assert episode.to_frame().columns[2] == "torque_thigh_back" and episode.has_direct_torques
+    assert episode.to_frame().columns[2] == "torque_thigh_back"
+    np.testing.assert_allclose(episode.torques, episode.torque_caps, atol=1e-3)
 
 
 def test_a_cheetah_on_the_walkers_course_is_refused_plainly(policy):

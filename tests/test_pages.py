@@ -193,6 +193,13 @@ def test_side_by_side_plays_the_actor_in_the_box(store):
     assert "finished" not in app.dataframe[0].value.loc["Reward", "walker-ppo, after 0 steps"]
 
 
+def test_a_walker_whose_motors_barely_move_is_not_said_to_set_its_torques(store):
+    app = opened(
+        "Watch", run="walker-ppo", view="Replay", **{f"actor-{store.find('walker-ppo').id}": 0}
+    )
+    assert any("the most torque that it may use" in caption.value for caption in app.caption)
+
+
 def test_the_cheetah_runs_its_time_under_a_disturbance_too():
     app = opened("Watch", run="cheetah-champion", view="Disturb")
     assert any("ran its time" in text.value for text in app.markdown)

@@ -172,11 +172,6 @@ class Episode(Displayed):
         """The most torque that each action allows its motor, signed by the direction asked for."""
         return self.actions * [joint.max_torque for joint in self.setup.robot.joints]
 
-    @property
-    def has_direct_torques(self) -> bool:
-        """Whether the motors always applied just what was asked of them, as the cheetah's do."""
-        return bool(np.allclose(self.torques, self.torque_caps, atol=1e-3))
-
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd  # slow to import, and training never needs it
 

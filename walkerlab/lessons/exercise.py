@@ -34,7 +34,9 @@ class Exercise:
     background: str  # true whatever the outcome
     further: tuple[str, str, dict[str, Any]]  # a link to go on with: its label, page and choices
     shown_under: Disturbance | None = None
-    shows_health: bool = False
+    is_diagnosed: bool = (
+        False  # the last run has failed, so its latest actor and its health are shown
+    )
 
     def study(self, seeds: Sequence[int], predicted: str = "") -> Study:
         groups = [

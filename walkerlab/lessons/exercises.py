@@ -125,7 +125,8 @@ EXERCISES = {
             ),
             Outcome(
                 "The task's reward, by 30 or more",
-                "With this seed, the task's own reward trained the better walker.",
+                "With this seed, the task's reward gave the higher score. Look at the robots: "
+                "standing still scores about -20, which can be more than running and falling.",
             ),
             Outcome("They are within 30", "With this seed, the reward changed the score little."),
         ),
@@ -137,11 +138,11 @@ EXERCISES = {
     "Diagnosis": Exercise(
         "saturation",
         "We break DDPG: its learning rate is 0.03, not 0.0007, and τ is 1, so its target networks "
-        "follow at once. What happens to its actions?",
-        {"Healthy": TINY_DDPG, "Broken": TINY_DDPG | {"learning_rate": 0.03, "tau": 1}},
+        "follow at once. It trains briefly, beside a normal one. What happens to its actions?",
+        {"Unchanged": TINY_DDPG, "Broken": TINY_DDPG | {"learning_rate": 0.03, "tau": 1}},
         Measure("Actions at a limit, -1 or 1", ".0%"),
         partial(_each, _saturated),
-        lambda _healthy, broken: int(broken > MOSTLY_SATURATED),
+        lambda _unchanged, broken: int(broken > MOSTLY_SATURATED),
         (
             Outcome(
                 "Many stay between the limits",
@@ -160,7 +161,7 @@ EXERCISES = {
             "Compare",
             {"runs": ["mystery-1", "mystery-2", "mystery-3"]},
         ),
-        shows_health=True,
+        is_diagnosed=True,
     ),
     "Reward and gait": Exercise(
         "gait",

@@ -45,6 +45,7 @@ class Cheetah(Task):
     dt = 0.05
     gravity = 9.81
     has_course = False
+    has_direct_torques = True
 
     def speed(self, observation: Array) -> Array:
         return observation[..., self.sensors["hull speed"][0]]

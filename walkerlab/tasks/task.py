@@ -33,6 +33,7 @@ class Task(ABC):
     observation_size: int
     joint_names: tuple[str, ...]
     pitch_input: int  # the place of the hull's angle in the observation
+    has_direct_torques = False  # an action is the torque itself, and not a motor's limit
     input_names: dict[str, tuple[str, ...]]  # in groups, in the order of the observation
     sensors: dict[str, tuple[int, ...]]  # the places in the observation of each group of inputs
     mirrored_observation: tuple[int, ...] = ()  # the order of the columns with the legs swapped

@@ -114,9 +114,8 @@ def _go_on(
         with words:
             _explain(exercise, values, study.predicted)
             _next_steps(exercise, stored, ended)
-        if exercise.shows_health:
-            for run in ended:
-                health.show_diagnosis(run, named=True)
+        if exercise.is_diagnosed:
+            health.show_diagnosis(ended[-1], named=True)
             health.show_charts(ended, "steps")
 
 
@@ -135,7 +134,8 @@ def _robots(exercise: Exercise, runs: Sequence[Run | None]) -> None:
     entrants: list[cached.Entry] = []
     for label, run, colour in zip(exercise.settings, runs, RUN_COLOURS, strict=False):
         if run and run.has_actor:
-            actor = live.newest_actor(run)
+            has_failed = exercise.is_diagnosed and not run.is_active
+            actor = "latest" if has_failed else live.newest_actor(run)
             recording = cached.recording(run, actor, 0, exercise.shown_under, SHOWN_STEPS)
             entrants.append((recording, label, colour))
     if entrants:
@@ -156,7 +156,8 @@ def _explain(exercise: Exercise, values: Values, predicted: str) -> None:
     verdict = "As you predicted" if is_right else "Not as you predicted"
     tally = f"Of our {len(ours)} seeds, {ours.count(outcome)} had this result."
     if not is_right:
-        tally += f" Your prediction was true for {sum(o.prediction == predicted for o in ours)}."
+        agreeing = sum(other.prediction == predicted for other in ours)
+        tally += f" Your prediction was true for {agreeing or 'none'} of them."
     box = st.success if is_right else st.info
     box(f"**{verdict}.** {exercise.stated(values)}\n\n{outcome.explanation} {tally}")
     st.markdown(f"**Why.** {exercise.background}")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from walkerlab.episode import Episode
 from walkerlab.runs.run import Run
+from walkerlab.tasks import get_task
 from walkerlab.ui import cached, scores
 from walkerlab.ui.downloads import download, figure_downloads
 from walkerlab.ui.layout import chart
@@ -56,7 +57,7 @@ def _traces(recording: cached.Recording, name: str, quantity: Quantity) -> None:
 def torque_note(episode: Episode) -> str:
     repeat, dt = episode.setup.action_repeat, episode.setup.dt
     held = f"Each action is held for {repeat * dt:.2f} s ({repeat} × {dt} s)."
-    if episode.has_direct_torques:
+    if get_task(episode.setup.world).has_direct_torques:
         return f"An action sets its motor's torque directly. {held}"
     return (
         "An action sets a motor's direction and the most torque that it may use. Once the joint "
