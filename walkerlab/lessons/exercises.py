@@ -217,25 +217,21 @@ EXERCISES = {
     ),
     "The Moon": Exercise(
         "moon",
-        "On the Moon, the robot has a sixth of its weight and the same motors. Where does it "
-        "learn to move faster?",
+        "On the Moon, the robot has a sixth of its weight and the same motors. It trains for "
+        "250,000 steps in each place. Where is it faster after that?",
         {"Earth": ANY_WORLD, "Moon": ANY_WORLD | {"gravity": 1.62}},
         MEASURES["speed"],
         SPEEDS,
         partial(_difference, 0.5),
         (
-            Outcome("On Earth, by 0.5 m/s or more", "The robot is slower on the Moon."),
-            Outcome("On the Moon, by 0.5 m/s or more", "The robot is faster on the Moon."),
+            Outcome("On Earth, by 0.5 m/s or more", "So far, the robot is slower on the Moon."),
+            Outcome("On the Moon, by 0.5 m/s or more", "So far, the robot is faster on the Moon."),
             Outcome("They are within 0.5 m/s", "The two speeds are almost the same."),
         ),
-        "Only the ground can push the robot forward, through friction, and friction grows with "
-        "weight. On the Moon the robot has the same mass but less friction, so it gains speed "
-        "slowly. Each jump also lasts longer, so it needs fewer steps to keep its speed.",
-        (
-            "See more gravities and leg lengths",
-            "Studies",
-            {"kind": "Sweeps", "sweep": "shipped-froude"},
-        ),
+        "Less weight does not make learning easier. Only a foot on the ground can push the robot "
+        "forward. On the Moon, it has less friction and spends more time in the air. So a short "
+        "run often has not learned to run there yet. A longer run does, as walker-moon shows.",
+        ("Watch walker-moon", "Watch", {"run": "walker-moon", "view": "Replay"}),
     ),
     "Robustness": Exercise(
         "push",

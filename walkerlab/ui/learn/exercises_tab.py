@@ -154,7 +154,7 @@ def _explain(exercise: Exercise, values: Values, predicted: str) -> None:
     outcome, ours = exercise.outcome(values), exercise.shipped_outcomes()
     is_right = outcome.prediction == predicted
     verdict = "As you predicted" if is_right else "Not as you predicted"
-    tally = f"Of our {len(ours)} seeds, {ours.count(outcome)} had this result."
+    tally = f"Of our {len(ours)} seeds, {ours.count(outcome) or 'none'} had this result."
     if not is_right:
         agreeing = sum(other.prediction == predicted for other in ours)
         tally += f" Your prediction was true for {agreeing or 'none'} of them."
