@@ -1,4 +1,4 @@
-"""Advantage actor-critic: `walkerlab train --code examples/actor_critic.py`.
+"""Advantage actor-critic: `walkerlab train --task cheetah --code examples/actor_critic.py`.
 
 A critic judges each short roll-out, and the actor takes one step on it.
 """

@@ -1,5 +1,6 @@
-"""REINFORCE (Williams, 1992), with no critic: `walkerlab train --code examples/reinforce.py`.
+"""REINFORCE (Williams, 1992), which has no critic.
 
+Train it with `walkerlab train --task cheetah --code examples/reinforce.py`.
 An action becomes more likely if its return was above that of the other robots at that time.
 """
 
