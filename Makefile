@@ -7,7 +7,7 @@ run:
 	$(PYTHON) run.py
 
 test: tools
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: tools
 	$(BIN)/ruff check .

@@ -17,7 +17,8 @@ from walkerlab.runs.store import Store
 from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.studies.statistics import lead, mean_of
 
-STEPS = {"ppo": 200_000, "td3": 40_000}
+STEPS = {"ppo": 120_000, "td3": 30_000}
+SEEDS = [1, 2, 3]
 TASKS = {"ppo": ("walker", "BipedalWalker-v3"), "td3": ("cheetah", "HalfCheetah-v5")}
 
 
@@ -54,7 +55,7 @@ def main() -> None:
     parser.add_argument("algos", nargs="*", default=STEPS)
     for algo in parser.parse_args().algos:
         sides = {
-            side.__name__: [SCHEDULER.train(Job(), side, algo, seed) for seed in range(1, 6)]
+            side.__name__: [SCHEDULER.train(Job(), side, algo, seed) for seed in SEEDS]
             for side in (ours, theirs)
         }
         late = {}

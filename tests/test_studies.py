@@ -3,6 +3,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 from helpers import edit_json, own_runs, tiny, wait_for
@@ -95,7 +96,8 @@ def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tm
 
 def test_a_scheduler_that_stops_is_explained_and_the_study_goes_on_later(store):
     study = sweep("far", BASE | {"steps": 6000}, {}, [1])
-    cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
+    with dask.config.set({"distributed.comm.timeouts.connect": "3s"}):  # or closing waits 30 s
+        cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
     with cluster, ThreadPoolExecutor(1) as thread:
         conducted = thread.submit(
             StudyClaim(store, study).conduct, scheduler=cluster.scheduler_address

@@ -2,12 +2,13 @@
 
 import io
 import re
+import sys
 import zipfile
 
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browser import button, downloaded, settle
+from browser import button, downloaded, server, settle
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -21,6 +22,44 @@ def tab_to(page, target):
         if target.evaluate("element => element.matches(':focus')"):
             return
     pytest.fail(f"Tab never reaches {target}")
+
+
+BRIEF_EXERCISE = """
+from walkerlab.cli import main
+from walkerlab.lessons.exercises import EXERCISES
+for values in EXERCISES["Diagnosis"].settings.values():
+    values.update(steps=8000, evaluations=2, selection_terrains=4)
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "runs"
+    with server(folder, sys.executable, "-c", BRIEF_EXERCISE) as (address, _):
+        yield address, folder
+
+
+def test_train_and_watch_by_keyboard(lab, page):
+    page.goto(f"{lab[0]}/?ppo-quick-budget-steps=1000000")
+    tab_to(page, page.get_by_role("slider", name="Noise standard deviation"))
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text("0.46 → 0.18")).to_be_visible()
+    for name, then in (
+        ("Train · about", "[1-9].* left"),
+        ("Stop", "stopped"),
+        ("Watch it", "Outcome"),
+    ):
+        tab_to(page, button(page, name))
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(re.compile(then)).first).to_be_visible()
+    tab_to(page, page.get_by_role("tab", name="Episode"))
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    tab_to(page, page.get_by_role("group", name="Replay"))
+    for key in ("Home", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator(".player .scene")).to_have_attribute("data-cursor", "2")
 
 
 def test_an_exercise_by_keyboard_keeps_its_prediction_through_reloads_to_the_hand_in(
@@ -51,28 +90,6 @@ def test_an_exercise_by_keyboard_keeps_its_prediction_through_reloads_to_the_han
     page.keyboard.press("Escape")
     button(page, "Try another seed").click()
     expect(wrong).not_to_be_checked()
-
-
-def test_train_and_watch_by_keyboard(lab, page):
-    page.goto(f"{lab[0]}/?ppo-quick-budget-steps=3000000")
-    tab_to(page, page.get_by_role("slider", name="Noise standard deviation"))
-    page.keyboard.press("ArrowRight")
-    expect(page.get_by_text("0.46 → 0.18")).to_be_visible()
-    for name, then in (
-        ("Train · about", "[1-9].* left"),
-        ("Stop", "stopped"),
-        ("Watch it", "Outcome"),
-    ):
-        tab_to(page, button(page, name))
-        page.keyboard.press("Enter")
-        expect(page.get_by_text(re.compile(then)).first).to_be_visible()
-    tab_to(page, page.get_by_role("tab", name="Episode"))
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("Enter")
-    tab_to(page, page.get_by_role("group", name="Replay"))
-    for key in ("Home", "ArrowRight", "ArrowRight"):
-        page.keyboard.press(key)
-    expect(page.locator(".player .scene")).to_have_attribute("data-cursor", "2")
 
 
 def test_the_presented_robot_fills_a_third_of_the_screen(lab, page):

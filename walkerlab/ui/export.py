@@ -46,8 +46,9 @@ def _ask_and_export(
         told = [st.text_input("Your name", author, MAX_NAME_LENGTH)]
         told += [st.text_area(q, known, 68, MAX_NOTES_LENGTH) for q, known in questions.items()]
         is_asked = st.form_submit_button("Make the zip", type="primary")
-    if is_asked:
-        _export(name, partial(pack, *told))
+    if is_asked:  # a dialog of its own, as the click is forgotten when the page is drawn again
+        actions.open_dialog("Export", partial(_export, name, partial(pack, *told)))
+        st.rerun()
 
 
 def _export(name: str, pack: Callable[[], bytes]) -> None:
