@@ -96,9 +96,9 @@ def test_dask_gives_the_same_weights_though_a_worker_is_killed_mid_run(store, tm
 
 def test_a_scheduler_that_stops_is_explained_and_the_study_goes_on_later(store):
     study = sweep("far", BASE | {"steps": 6000}, {}, [1])
-    with dask.config.set({"distributed.comm.timeouts.connect": "3s"}):  # or closing waits 30 s
-        cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
-    with cluster, ThreadPoolExecutor(1) as thread:
+    cluster = LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1")
+    impatient = dask.config.set({"distributed.comm.timeouts.connect": "3s"})  # 30 s, otherwise
+    with impatient, cluster, ThreadPoolExecutor(1) as thread:
         conducted = thread.submit(
             StudyClaim(store, study).conduct, scheduler=cluster.scheduler_address
         )
