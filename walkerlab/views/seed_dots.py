@@ -32,7 +32,7 @@ def dots_figure(
     colours = colours or dict(zip(labels, cycle(RUN_COLOURS)))
     axis = alt.Axis(format="~%" if measure.pattern.endswith("%") else ",~f", tickCount=6)
     lines = "split(datum.label, ', ')"  # one for each setting
-    names = alt.Axis(labelLimit=0, labelExpr=lines, labelOverlap=False)
+    names = alt.Axis(labelLimit=0, labelExpr=lines, labelOverlap=False, labelFlush=False)
     row_height = max(row_height, 18 * max(len(label.split(", ")) for label in labels))
 
     def x(field: str) -> alt.X:

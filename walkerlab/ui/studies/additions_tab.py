@@ -15,7 +15,8 @@ from walkerlab.views import additions
 KEY = (
     "A ring for each seed; a bar for their mean, in its 95% interval. All runs have the quick "
     "preset's networks and steps. The other settings were tuned with all the additions on, so this "
-    "shows what each one is worth in our preset, and not in every algorithm."
+    "shows what each one is worth in our preset, and not in every algorithm. Held actions and "
+    "fewer solver iterations save time, which these scores do not show."
 )
 
 
