@@ -237,3 +237,21 @@ def test_the_app_writes_an_assignment_that_reads_back():
     )
     written = parse_assignment(app.code[0].value.encode(), "written")
     assert (written.world, written.locked) == ({"gravity": 4}, {"algo": "ppo"})
+
+
+@pytest.mark.parametrize(
+    ("title", "link"),
+    [
+        ("Train", {}),
+        ("Compare", {}),
+        *(("Watch", {"view": view}) for view in ("Episode", "Replay", "Gait")),
+        *(("Studies", {"paper-view": view}) for view in ("Curves", "Scores", "Claims")),
+        ("Studies", {"kind": "Sweeps", "sweep": "shipped-froude"}),
+        *(("Learn", {"topic": topic}) for topic in ("Value", "On- and off-policy", "Algorithms")),
+    ],
+)
+def test_every_kind_of_figure_can_be_presented(title, link):
+    app = opened(title, **link)
+    app.session_state["health"] = True
+    app.toggle("presenting").set_value(True).run()
+    assert app.get("vega_lite_chart") and not app.exception and not app.error
