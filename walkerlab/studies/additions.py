@@ -8,7 +8,7 @@ from walkerlab.studies.results import Results
 from walkerlab.studies.study import Group, Study
 from walkerlab.training.diagnosis import GOOD_SCORE
 
-SEEDS = {"ppo": [1, 2, 3, 4, 5], "ddpg": [1, 2, 3, 4]}
+SEEDS = [1, 2, 3, 4, 5]
 ALGOS = ("ppo", "ddpg")
 ALL, NONE = "all additions", "no additions"
 
@@ -23,7 +23,7 @@ def additions_study() -> Study:
         variants = {ALL: {}, NONE: without_any}
         variants |= {f"without {name}": values for name, values in present.items()}
         groups += [
-            Group.of(f"{algo.upper()}, {label}", quick.changed(**changes), SEEDS[algo])
+            Group.of(f"{algo.upper()}, {label}", quick.changed(**changes), SEEDS)
             for label, changes in variants.items()
         ]
     return Study(name="additions", groups=groups)
