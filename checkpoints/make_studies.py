@@ -13,7 +13,7 @@ import pandas as pd
 import walkerlab
 from walkerlab.evaluation.typical_gait import typical_gaits
 from walkerlab.lessons.exercise import SHIPPED_SEEDS, Exercise
-from walkerlab.lessons.exercises import EXERCISES
+from walkerlab.lessons.exercises import BY_NAME, EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
@@ -28,7 +28,6 @@ from walkerlab.studies.study import Study
 from walkerlab.studies.sweep import sweep
 
 PROGRESS_ROWS = 300
-BY_NAME = {exercise.name: exercise for exercise in EXERCISES.values()}
 
 
 def froude_study() -> Study:

@@ -257,3 +257,4 @@ EXERCISES = {
         shown_under=PUSH,
     ),
 }
+BY_NAME = {exercise.name: exercise for exercise in EXERCISES.values()}

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from walkerlab.lessons.exercise import Exercise, Values
-from walkerlab.lessons.exercises import EXERCISES
+from walkerlab.lessons.exercises import BY_NAME, EXERCISES
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.conduct import lacking_runs, seconds_needed
@@ -120,7 +120,7 @@ def _go_on(
 
 
 def _measured(runs: Sequence[Run], name: str, seed: int) -> Values:
-    exercise = next(exercise for exercise in EXERCISES.values() if exercise.name == name)
+    exercise = BY_NAME[name]
     return exercise.measured(results(exercise.study([seed]), runs))
 
 
