@@ -18,7 +18,7 @@ from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.studies.statistics import lead, mean_of
 
 STEPS = {"ppo": 120_000, "td3": 30_000}
-SEEDS = [1, 2, 3]
+SEEDS = [1, 2, 3, 4, 5]
 TASKS = {"ppo": ("walker", "BipedalWalker-v3"), "td3": ("cheetah", "HalfCheetah-v5")}
 
 
