@@ -1,7 +1,9 @@
 """The paper's Figure 2, for any runs."""
 
+from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from walkerlab.evaluation.scoring import kept_score
@@ -9,9 +11,10 @@ from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.curves import other_seeds, seed_groups
 from walkerlab.ui import cached, health, links, live, pickers, queue_rows, scores
-from walkerlab.ui.downloads import download, figure_downloads, table_with_csv
-from walkerlab.ui.layout import chart, plain
+from walkerlab.ui.downloads import download, figure_downloads
+from walkerlab.ui.layout import chart, plain, table
 from walkerlab.views import files, learning_charts, tables
+from walkerlab.views.figure import Figure
 from walkerlab.views.learning_charts import HOW_TO_READ, HOW_TO_READ_SEEDS
 from walkerlab.views.palette import RUN_COLOURS
 
@@ -30,11 +33,8 @@ def choose_grouping(chosen: list[Run], every_run: list[Run]) -> bool:
 
 
 def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
-    """All that changes while a run trains."""
-    figure = cached.of_runs(learning_charts.reward_curves, runs, axis, height=420, grouped=grouped)
-    chart(figure, "Reward during training")
-    key = f"A group: {HOW_TO_READ_SEEDS} One run: {HOW_TO_READ}" if grouped else HOW_TO_READ
-    st.caption(f"{key} None of these is the score, which is in the table.")
+    chart(curves(runs, axis, grouped), "Reward during training")
+    st.caption(f"{how_to_read(grouped)} None of these is the score, which is in the table.")
     if len({run.settings.world for run in runs}) > 1:
         st.caption("These runs differ in their world or goal, so their rewards do not compare.")
     if len({run.settings.algo for run in runs}) > 1:
@@ -44,17 +44,36 @@ def show_progress(runs: list[Run], axis: str, grouped: bool) -> None:
         )
     for run in queue_rows.in_queue_order(runs):
         queue_rows.run_row(run)
+
+
+def curves(runs: list[Run], axis: str, grouped: bool) -> Figure:
+    return cached.of_runs(learning_charts.reward_curves, runs, axis, height=420, grouped=grouped)
+
+
+def how_to_read(grouped: bool) -> str:
+    return f"A group: {HOW_TO_READ_SEEDS} One run: {HOW_TO_READ}" if grouped else HOW_TO_READ
+
+
+def offer_curves(runs: list[Run], axis: str, grouped: bool) -> None:
+    def figure() -> Figure:
+        latest = curves(live.by_now(runs), axis, grouped)
+        return latest.titled(files.FIGURE_2_TITLE, [how_to_read(grouped)])
+
     with st.container(horizontal=True):
-        figure_downloads(figure.titled(files.FIGURE_2_TITLE, [key]), files.FIGURE_2)
-        download(
-            "Episodes", lambda: tables.spreadsheet(tables.training_episodes(runs)), "episodes.csv"
-        )
-        download("Checks", lambda: tables.spreadsheet(tables.checks(runs)), "checks.csv")
-    st.subheader("Scores", help=scores.MEANING)
+        figure_downloads(figure, files.FIGURE_2)
+        offer_table("Episodes", tables.training_episodes, runs, "episodes.csv")
+        offer_table("Checks", tables.checks, runs, "checks.csv")
+
+
+def offer_table(label: str, make: Callable[..., pd.DataFrame], runs: list[Run], file: str) -> None:
+    download(label, lambda: tables.spreadsheet(make(live.by_now(runs))), file)
+
+
+def show_scores(runs: list[Run], grouped: bool) -> None:
     if grouped:
         groups = [group for group in seed_groups(runs) if len(group) > 1]
         st.dataframe(tables.group_scores(groups), hide_index=True)
-    table_with_csv(cached.of_runs(tables.scores, runs), "scores")
+    table(cached.of_runs(tables.scores, runs))
 
 
 def show_details(runs: list[Run], axis: str) -> None:
@@ -62,9 +81,9 @@ def show_details(runs: list[Run], axis: str) -> None:
         "Settings that differ between these runs": tables.differing_settings,
         "Settings that differ from the paper": tables.departures_from_paper,
     }.items():
-        table = cached.of_runs(make, runs)
-        if (shown := st.expander(f"{title} ({len(table)})", key=title, on_change="rerun")).open:
-            shown.dataframe(table, height="content")
+        rows = cached.of_runs(make, runs)
+        if (shown := st.expander(f"{title} ({len(rows)})", key=title, on_change="rerun")).open:
+            shown.dataframe(rows, height="content")
     if code := tables.code_differences(runs):
         with st.expander("Their own code, and how it differs"):
             for text, language in code:
@@ -91,6 +110,10 @@ for run in chosen:
 if chosen := [run for run in chosen if run.status != "damaged"]:
     grouped = choose_grouping(chosen, every_run)
     live.follow(chosen, partial(show_progress, axis=axis, grouped=grouped))
+    offer_curves(chosen, axis, grouped)
+    st.subheader("Scores", help=scores.MEANING)
+    live.follow(chosen, partial(show_scores, grouped=grouped))
+    offer_table("CSV", tables.scores, chosen, "scores.csv")
     scores.score_button(chosen)
     for run in chosen[: len(RUN_COLOURS)]:
         if run.has_actor:

@@ -3,13 +3,26 @@ import re
 import signal
 
 import pytest
-from browser import button, choose, downloaded, gif, server, settle
+from browser import button, choose, gif, server, settle
 from helpers import own_runs, tiny
 from PIL import Image
 from playwright.sync_api import expect
 
 import walkerlab
+from walkerlab.scheduling.machine import usable_cores
 from walkerlab.studies.shelf import scan_studies
+
+SLOW_NETWORK = """() => {
+  const send = WebSocket.prototype.send;
+  window.held = [];
+  WebSocket.prototype.send = function (message) { held.push(() => send.call(this, message)); };
+  window.release = async () => {
+    held.shift()();
+    await new Promise((done) => setTimeout(done, 1500));
+    WebSocket.prototype.send = send;
+    held.forEach((next) => next());
+  };
+}"""
 
 
 def cursors(page):
@@ -49,9 +62,17 @@ def test_the_papers_experiment_queues_three_runs_and_opens_them_in_compare(lab, 
     button(page, "Three noise levels").click()
     button(page, "Start anyway").click()
     expect(page).to_have_url(re.compile("compare.*runs=.*runs=.*runs="))
-    expect(button(page, "Stop").first).to_be_visible()
-    page.reload()
-    assert downloaded(page, "SVG").startswith(b"<svg")  # while the curves are being redrawn
+    expect(button(page, "Stop")).to_have_count(min(3, usable_cores()))
+    expect(page.get_by_text(re.compile("[1-9].* steps · about"))).to_have_count(
+        min(3, usable_cores())
+    )
+    settle(page)
+    page.evaluate(SLOW_NETWORK)
+    page.wait_for_function("held.length")  # a poll, which the server answers before the click
+    with page.expect_download() as download:
+        button(page, "SVG").click()
+        page.evaluate("release()")
+    assert download.value.path().read_bytes().startswith(b"<svg")
     for left in (3, 2, 1):
         expect(button(page, re.compile("Stop|Cancel"))).to_have_count(left)
         button(page, re.compile("Stop|Cancel")).last.click()

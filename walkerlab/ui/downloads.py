@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 from streamlit import runtime
 
+from walkerlab.ui.layout import table
 from walkerlab.views.figure import Figure
 from walkerlab.views.tables import spreadsheet
 
@@ -34,21 +35,17 @@ def download(label: str, data: bytes | Callable[[], bytes], file_name: str, **mo
 
 
 def table_with_csv(
-    table: pd.DataFrame, stem: str, columns: dict[str, Any] | None = None, **look: Any
+    rows: pd.DataFrame, stem: str, columns: dict[str, Any] | None = None, **look: Any
 ) -> None:
-    counts = table.select_dtypes(int).columns.difference(["Seed"])
-    with_commas = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
-    st.dataframe(
-        table, hide_index=True, column_config=with_commas | (columns or {}), placeholder="–", **look
-    )
-    download("CSV", partial(spreadsheet, table), f"{stem}.csv")
+    table(rows, columns, **look)
+    download("CSV", partial(spreadsheet, rows), f"{stem}.csv")
 
 
-def figure_downloads(figure: Figure, stem: str) -> None:
+def figure_downloads(figure: Callable[[], Figure], stem: str) -> None:
     with st.container(horizontal=True, width="content"):
-        download("PNG", figure.png, f"{stem}.png")
-        download("SVG", figure.svg, f"{stem}.svg")
-        download("PDF", figure.pdf, f"{stem}.pdf")
+        download("PNG", lambda: figure().png(), f"{stem}.png")
+        download("SVG", lambda: figure().svg(), f"{stem}.svg")
+        download("PDF", lambda: figure().pdf(), f"{stem}.pdf")
 
 
 def _made_and_kept(make: Callable[[], bytes], file_name: str, kind: str) -> bytes:

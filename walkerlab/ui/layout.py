@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 
 from walkerlab.errors import LabError, explained
@@ -46,6 +47,14 @@ def chart(figure: Figure, alt: str, **more: Any) -> Any:
     figure = presented(figure) if is_presenting() else figure
     spec = figure.spec | {"datasets": dict(figure.arrow)}
     return st.vega_lite_chart(spec, width="stretch", alt=alt, **more)
+
+
+def table(rows: pd.DataFrame, columns: dict[str, Any] | None = None, **look: Any) -> None:
+    counts = rows.select_dtypes(int).columns.difference(["Seed"])
+    with_commas = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
+    st.dataframe(
+        rows, hide_index=True, column_config=with_commas | (columns or {}), placeholder="–", **look
+    )
 
 
 @contextmanager

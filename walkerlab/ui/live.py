@@ -28,7 +28,11 @@ def poll(
     state: Callable[[Seen], object],
     show: Callable[[Seen], None],
 ) -> None:
-    """Show `first`, then what each `look` finds. A change of `state` draws the whole page anew."""
+    """Show `first`, then what each `look` finds. A change of `state` draws the whole page anew.
+
+    `show` must offer no download. Streamlit forgets a download's function each time that it draws
+    the button again, so a click that crosses a poll would fail.
+    """
     unshown, before = [first], state(first)
 
     @st.fragment(run_every=seconds)
@@ -46,13 +50,12 @@ def poll(
 
 def follow(runs: list[Run], show: Callable[[list[Run]], None]) -> None:
     """Show the runs, and again at each poll for as long as any is queued or training."""
-    poll(
-        _pace(runs) if any(run.is_active for run in runs) else None,
-        runs,
-        lambda: [run.reopened() if run.is_active else run for run in runs],
-        lambda now: [run.status for run in now],
-        show,
-    )
+    pace = _pace(runs) if any(run.is_active for run in runs) else None
+    poll(pace, runs, lambda: by_now(runs), lambda now: [run.status for run in now], show)
+
+
+def by_now(runs: list[Run]) -> list[Run]:
+    return [run.reopened() if run.is_active else run for run in runs]
 
 
 def queue_card(runs: list[Run]) -> None:

@@ -1,6 +1,7 @@
 """The quick presets, with each of their additions taken out."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -25,7 +26,8 @@ def show(every_run: Sequence[Run]) -> None:
         with column:
             st.markdown(f"**{additions.conclusion(algo)}**")
             chart(figure := additions.figure(algo), f"{algo.upper()} without each addition")
-            figure_downloads(figure.titled(additions.conclusion(algo), [KEY]), f"additions-{algo}")
+            titled = partial(figure.titled, additions.conclusion(algo), [KEY])
+            figure_downloads(titled, f"additions-{algo}")
     st.caption(KEY)
     with st.expander("The numbers"):
         st.caption(f"A seed walks once a check reaches {GOOD_SCORE}.")

@@ -138,5 +138,6 @@ def _figures(study: Study, figures: Mapping[str, Figure], key: str, columns: int
         with places[index % len(places)]:
             st.markdown(f"**{plain(title)}**")
             chart(figure, title)
-            figure_downloads(figure.titled(f"{study.title}: {title}", [key]), slug(title).lower())
+            titled = partial(figure.titled, f"{study.title}: {title}", [key])
+            figure_downloads(titled, slug(title).lower())
     st.caption(key)

@@ -79,4 +79,4 @@ def _robustness(run: Run, actor: str | int, disturbance: Disturbance) -> None:
             scores, disturbance.kind, name, colour_of(run), run.settings.world
         )
         chart(figure, "The result at each strength")
-        figure_downloads(figure, f"robustness-{disturbance.kind}")
+        figure_downloads(lambda: figure, f"robustness-{disturbance.kind}")

@@ -49,9 +49,8 @@ def _traces(recording: cached.Recording, name: str, quantity: Quantity) -> None:
     times = dragged.get("window", {}).get("time")
     st.caption(f"Drag the window in the top plot. {KEYS[quantity]}")
     shown = (min(times), max(times)) if times else None
-    figure_downloads(
-        traces_file(recording.episode, quantity, name, shown), files.FIGURE_4[quantity]
-    )
+    for_files = partial(traces_file, recording.episode, quantity, name, shown)
+    figure_downloads(for_files, files.FIGURE_4[quantity])
 
 
 def torque_note(episode: Episode) -> str:
