@@ -19,10 +19,10 @@ else:
     controls, stage = st.columns([1, 2.4], gap="medium")
     controls.title("Train a walker")
     front = controls.container(key="train-form")
-advanced = st.expander("Advanced", icon=":material/tune:")
+advanced = st.expander("Advanced", icon=":material/tune:", key="advanced", on_change="rerun")
 noise = None
 with controls, errors_shown():
-    settings, parent = settings_form(front, advanced, runs)
+    settings, parent = settings_form(front, advanced, bool(advanced.open), runs)
     noise = settings.used().get("noise_std")
     launch.buttons(settings, parent, runs)
 if shown := live.featured(runs, (links.chosen("task") or ["walker"])[0]):

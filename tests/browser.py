@@ -52,9 +52,10 @@ def chromium():
 
 
 def settle(page, wait=300):
-    """Wait until the page's script has run to its end."""
+    """Wait until the page's script has run to its end, and its widgets have their places."""
     page.wait_for_timeout(wait)
     page.wait_for_selector("[data-test-script-state=notRunning] h1")
+    page.wait_for_function("!document.querySelector('[data-testid*=Skeleton]')")
 
 
 def choose(page, label, option):

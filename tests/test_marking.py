@@ -92,7 +92,7 @@ def test_a_course_sites_zip_gets_a_row_for_each_student_with_what_is_wrong(store
             zipped.writestr(name, data)
     (file := tmp_path / "moon.toml").write_text(TEXT)
     assert main(["mark", str(file), str(site), "--out", str(tmp_path / "marks.csv")]) == 0
-    table = pd.read_csv(tmp_path / "marks.csv", index_col="Student").fillna("")
+    table = pd.read_csv(tmp_path / "marks.csv", index_col="Student", keep_default_na=False)
     flags = table["Flags"]
     assert len(table) == 6 and table["Met"]["学生一"] == 1 and table["Met"]["Four"] == 0
     assert flags["学生一"].startswith("a repeat") and ";" not in flags["学生一"]

@@ -23,8 +23,9 @@ from walkerlab.ui import cached
 from walkerlab.ui.layout import PAGES
 
 
-def opened(title, **link):
+def opened(title, advanced=False, **link):
     app = AppTest.from_file("app_script.py", default_timeout=60)
+    app.session_state["advanced"] = advanced
     app._page_hash = calc_hash(title.lower())
     app.query_params.update(
         {key: value if isinstance(value, list) else str(value) for key, value in link.items()}
@@ -49,7 +50,7 @@ def test_every_page_opens_on_the_examples_beside_a_run_that_never_started(title,
 @pytest.mark.parametrize(("task", "preset", "algo"), EVERY_PRESET)
 def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset, algo):
     key = f"{task}-{algo}-preset".removeprefix("walker-")
-    app = opened("Train", **{"task": task, "algo": algo, key: preset})
+    app = opened("Train", advanced=True, **{"task": task, "algo": algo, key: preset})
     widgets = (
         app.number_input,
         app.selectbox,
@@ -69,12 +70,20 @@ def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset,
 
 
 def test_a_changed_setting_is_marked_and_a_conflict_is_explained():
-    app = opened("Train")
-    labelled(app.number_input, "Robots").set_value(2).run()
+    app = opened("Train", advanced=True, **{"ppo-quick-envs": 2})
     assert sum("[changed]" in caption.value for caption in app.caption) == 1
     # Beside each field that it names, and where the button was.
     assert len(app.error) == 4 and all(box.value.startswith("Robots × Roll") for box in app.error)
     assert not [button for button in app.button if button.label.startswith("Train")]
+
+
+def test_a_folded_setting_counts_as_an_open_one_does():
+    link = {"ppo-quick-mirror": "off", "ppo-quick-fall_penalty": 50, "world-gravity": 4}
+    for advanced in (False, True):
+        app = opened("Train", advanced, **link)
+        text = " ".join(part.value for part in [*app.caption, *app.markdown]).replace("\\", "")
+        assert "0.5 × fall" in text and "gravity 4" in text and "mirrored legs" not in text
+        assert not app.toast and (len(app.number_input) > 10) == advanced
 
 
 def test_the_app_listens_on_loopback_and_sends_nothing():
@@ -112,9 +121,8 @@ def test_only_hardcores_score_comes_with_a_table_of_obstacles():
 
 
 def test_a_parent_brings_the_defaults_that_its_actor_needs():
-    app = opened("Train")
+    app = opened("Train", advanced=True, parent="hardcore-champion")
     assert "cheetah-champion" not in labelled(app.selectbox, "Start from").options
-    labelled(app.selectbox, "Start from").set_value(Store().find("hardcore-champion").id).run()
     (width,) = (box for box in app.number_input if box.label == "Actor width")
     assert width.value == 256 and not app.error
     width.set_value(64).run()

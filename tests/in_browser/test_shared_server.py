@@ -54,7 +54,8 @@ def test_share_prints_an_address_and_codes_that_work_with_tls_and_a_base_path(
         expect(page.get_by_role("combobox", name="Run")).to_have_value("walker-ddpg")
         page.goto(address)
         expect(page.get_by_role("heading", name="Train a walker")).to_be_visible()
-        page.goto("about:blank")
+        page.close()
+        page.context.close()  # or the server would wait 30 s for its idle TLS connections
 
 
 def test_after_a_sign_out_in_one_tab_the_next_visitor_owns_nothing(shared, page, browser):

@@ -5,7 +5,8 @@ a word. Here a choice is an id, and one that cannot be restored is reported.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -34,6 +35,7 @@ class Memory:
     linked: set[str] = field(default_factory=set)  # in the link, and not yet met on the page
     drawn: list[str] = field(default_factory=list)
     was_reset: bool = False  # a choice could not be kept, in this run of the page
+    is_drawing: bool = True
 
 
 def _memory() -> Memory:
@@ -92,6 +94,17 @@ def forget(*keys: str) -> None:
     for key in keys:
         _memory().chosen.pop(key, None)
         _memory().versions[key] += 1
+
+
+@contextmanager
+def undrawn() -> Iterator[None]:
+    """Choices in here give their values, and stay in the address, but draw no widget."""
+    memory = _memory()
+    memory.is_drawing = False
+    try:
+        yield
+    finally:
+        memory.is_drawing = True
 
 
 def go_to(title: str, **choices: str | Words) -> None:
@@ -227,7 +240,11 @@ def _linked(
         except ValueError:
             _reset(key, label, memory.chosen[key][-1])
     # A widget ignores a new value or default, so each of those gets a new widget.
-    value = draw(value, f"{key} {memory.visit} {memory.versions[key]} {'' if always else default}")
+    widget_key = f"{key} {memory.visit} {memory.versions[key]} {'' if always else default}"
+    if memory.is_drawing:
+        value = draw(value, widget_key)
+    else:  # a value may have been typed just before its widget was folded away
+        value = st.session_state.get(widget_key, value)
     memory.drawn.append(key)
     if always or value != default:
         words = [str(item) for item in value] if isinstance(value, list) else [str(value)]

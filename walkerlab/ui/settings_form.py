@@ -41,9 +41,9 @@ Places = dict[str, DeltaGenerator]  # under each setting's widget
 
 
 def settings_form(
-    front: DeltaGenerator, advanced: DeltaGenerator, runs: Sequence[Run]
+    front: DeltaGenerator, advanced: DeltaGenerator, is_open: bool, runs: Sequence[Run]
 ) -> tuple[Settings, Run | None]:
-    """Settings that this machine can train, and the run to start from."""
+    """Settings that this machine can train, and the parent. `is_open` is of `advanced`."""
     with front:
         task = _choice("task", choices("task"), "walker", "task", help=GLOSSARY["Task"])
         algo = _choice(
@@ -64,6 +64,8 @@ def settings_form(
             seed = links.number("Seed", own_seed(), "seed", help=GLOSSARY["Seed"])
     chosen, places = {"task": task, "algo": algo, "preset": preset}, Places()
     resolve: Callable[..., Settings] = partial(settings_after, parent) if parent else Settings
+    # Sixty widgets would be most of the work of every click, so they are drawn only when seen.
+    fields = partial(_fields, places=places) if is_open else _folded_fields
     of_learner, of_world = advanced.container(), advanced.container()
     try:
         with of_learner:
@@ -71,7 +73,7 @@ def settings_form(
         if AGENT in defined_in(chosen.get("code", "")):
             del chosen["algo"], chosen["preset"]
         with of_world:  # first, as the world decides what else has an effect
-            chosen |= _fields(resolve(**chosen), OF_THE_WORLD, {}, places)
+            chosen |= fields(resolve(**chosen), OF_THE_WORLD, {})
         base = resolve(**chosen)
         with front:
             if parent or preset != "quick":
@@ -82,7 +84,7 @@ def settings_form(
         with noise_place:
             values = {"seed": seed} | _noise(base)
         with of_learner:
-            values |= _budget(base, places) | _fields(base, OF_THE_LEARNER, values, places)
+            values |= _budget(base, places) | fields(base, OF_THE_LEARNER, values)
         check_machine(settings := Settings(**chosen, **values))
         if parent:
             refuse_misfit(parent, settings)
@@ -249,6 +251,15 @@ def _fields(
                 with grid.cell(), st.container(gap="xsmall"):
                     values[name] = widget(base, name, _key(base, name))
                     places[name] = _explain(base, name, values[name])
+    return values
+
+
+def _folded_fields(base: Settings, offered: list[str], chosen: dict[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    with links.undrawn():
+        for name in offered:
+            if base.model_copy(update=chosen | values).could_use(name):
+                values[name] = widget(base, name, _key(base, name))
     return values
 
 
