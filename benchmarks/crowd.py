@@ -4,6 +4,7 @@ import argparse
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,11 +42,19 @@ def queue(address: str, process: Any, browser: Any, folder: Path) -> dict[str, A
     return {"seconds": round(time.perf_counter() - began)}
 
 
-def compare(address: str, process: Any, browser: Any, _folder: Path) -> dict[str, Any]:
-    """One visitor has opened it before, so that imports are not counted."""
+def compare(
+    address: str, process: Any, browser: Any, _folder: Path, has_scripts: bool = False
+) -> dict[str, Any]:
+    """One visitor has opened it before, so that imports are not counted.
+
+    With `has_scripts`, every browser has Streamlit's scripts for it from an earlier visit.
+    """
     pages = [browser.new_page() for _ in range(CLASS + 1)]
-    pages[0].goto(f"{address}/compare")
-    pages.pop(0).locator(CHART).wait_for()
+    for page in pages if has_scripts else pages[:1]:
+        page.goto(f"{address}/compare")
+        page.locator(CHART).wait_for()
+        settle(page, wait=0)
+    pages.pop(0)
     for page in pages:
         page.set_default_timeout(300_000)
         page.goto(f"{address}/learn?topic=Exercises")
@@ -64,7 +73,7 @@ def compare(address: str, process: Any, browser: Any, _folder: Path) -> dict[str
 
 
 if __name__ == "__main__":
-    parts = {"queue": queue, "compare": compare}
+    parts = {"queue": queue, "compare": compare, "again": partial(compare, has_scripts=True)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts)
     parser.add_argument("--only", nargs="+", default=["now", "0.3.0"])

@@ -53,18 +53,20 @@ def theirs(_stop: threading.Event, algo: str, seed: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("algos", nargs="*", default=STEPS)
-    for algo in parser.parse_args().algos:
+    parser.add_argument("--only-ours", action="store_true", help="keep the other side's results")
+    options = parser.parse_args()
+    for algo in options.algos:
         sides = {
             side.__name__: [SCHEDULER.train(Job(), side, algo, seed) for seed in SEEDS]
-            for side in (ours, theirs)
+            for side in ([ours] if options.only_ours else [ours, theirs])
         }
-        late = {}
         for name, runs in sides.items():
             fifths = [np.array_split(run.result(), 5) for run in runs]
-            early, late[name] = ([f[i].mean().round(1) for f in fifths] for i in (0, -1))
-            results.update("textbook", {f"{algo}, {name}": {"early": early, "late": late[name]}})
-            print(algo, name, mean_of(early).shown(), "to", mean_of(late[name]).shown())
-        print(algo, "our lead", lead(late["ours"], late["theirs"]).shown(), flush=True)
+            early, late = ([f[i].mean().round(1) for f in fifths] for i in (0, -1))
+            results.update("textbook", {f"{algo}, {name}": {"early": early, "late": late}})
+            print(algo, name, mean_of(early).shown(), "to", mean_of(late).shown())
+        saved = [results.load("textbook")[f"{algo}, {name}"]["late"] for name in ("ours", "theirs")]
+        print(algo, "our lead", lead(*saved).shown(), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Run and ship the studies: `python checkpoints/make_studies.py [NAME ...] [--runs-dir DIR]`.
 
-Runs that are already finished in the runs folder are reused, so it can be stopped and run again.
+Each run is shipped as it ends, and one that is shipped already is kept, so a long study can be made
+a part at a time. To make a study from the start, delete its folder in checkpoints/studies.
 """
 
 import argparse
@@ -16,15 +17,16 @@ from walkerlab.lessons.exercise import SHIPPED_SEEDS, Exercise
 from walkerlab.lessons.exercises import BY_NAME, EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.portable import portable_files, write_copy
+from walkerlab.runs.records import IDENTITY_FILE
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies import sources
 from walkerlab.studies.additions import additions_study, additions_table
 from walkerlab.studies.conduct import StudyClaim
-from walkerlab.studies.results import results
+from walkerlab.studies.results import results, study_score
 from walkerlab.studies.seed_tables import write_table
 from walkerlab.studies.shelf import StoredStudy, place_of
-from walkerlab.studies.study import Study
+from walkerlab.studies.study import Study, content_id
 from walkerlab.studies.sweep import sweep
 
 PROGRESS_ROWS = 300
@@ -39,11 +41,14 @@ def froude_study() -> Study:
     return Study(name=grid.name, groups=alone)
 
 
-STUDIES = {
+STUDIES = {  # by their folders
     "paper": sources.source_study("paper", "reduced"),
+    "cheetah-reduced": sources.source_study("cheetah", "reduced"),
     "cheetah": sources.source_study("cheetah", "classroom"),
+    **{name: sources.cheetah_sweep(name) for name in sources.CHEETAH_SWEEPS},
     "froude": froude_study(),
-} | {name: BY_NAME[name].study([1, 2, 3, 4, 5]) for name in ("noise", "seeds", "gait")}
+    **{name: BY_NAME[name].study([1, 2, 3, 4, 5]) for name in ("noise", "seeds", "gait")},
+}
 
 
 def conducted(study: Study, store: Store) -> list[Run | None]:
@@ -70,14 +75,40 @@ def ship_exercise(exercise: Exercise, store: Store) -> None:
 
 
 def ship_study(name: str, store: Store) -> None:
-    runs = conducted(study := STUDIES[name], store)
-    shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
-    if name == "froude":
-        typical_gaits(runs)  # which are kept, and shipped with them
-    for index, (slot, run) in enumerate(zip(study.slots, runs, strict=True)):
-        # Not the name that a user's rerun will want.
-        ship_run(run, name, f"shipped-{slot.name}", index)
-    StoredStudy(SHIPPED_STUDIES / name, study).save()
+    study, folder = STUDIES[name], SHIPPED_STUDIES / name
+    places = {slot.settings: folder / f"{n + 1:02}" for n, slot in enumerate(study.slots)}
+    for file in folder.glob(f"*/{IDENTITY_FILE}"):
+        if places.get(Run.open(file.parent).settings) != file.parent:
+            shutil.rmtree(file.parent)
+    lacking = {settings for settings, place in places.items() if not place.exists()}
+    folder.mkdir(exist_ok=True)
+    StoredStudy(folder, study).save()
+    if not lacking:
+        return
+    claim = StudyClaim(store, part_of(study, lacking))
+
+    def ship_ended() -> None:
+        ended = {run.settings: run for run in claim.runs() if run and study_score(run)}
+        for colour, slot in enumerate(study.slots):
+            if (run := ended.get(slot.settings)) and not places[slot.settings].exists():
+                if name == "froude":
+                    typical_gaits([run])  # which is kept, and shipped with it
+                # Not the name that a user's rerun will want.
+                label = f"shipped-{name}{slot.name.removeprefix(study.name)}"
+                ship_run(run, name, label, colour)
+
+    claim.conduct(observer=ship_ended)
+    ship_ended()
+    assert not claim.stored.study.problems, claim.stored.study.problems
+
+
+def part_of(study: Study, wanted: set[walkerlab.Settings]) -> Study:
+    groups = [
+        group.model_copy(update={"seeds": seeds})
+        for group in study.groups
+        if (seeds := [seed for seed in group.seeds if group.resolved(seed) in wanted])
+    ]
+    return Study(name=study.name, groups=groups)
 
 
 def ship_true_network(store: Store) -> None:
@@ -96,7 +127,9 @@ def ship_run(run: Run, folder: str, name: str, colour: int) -> None:
     files = portable_files(run, snapshots=False)
     header, *rows = io.BytesIO(files["progress.csv"]).readlines()
     files["progress.csv"] = b"".join([header, *rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]])
-    identity = run.identity.model_copy(update={"name": name, "colour": colour})
+    # A run that two studies share is shipped in each, and each copy needs an id of its own.
+    own = {"id": content_id([folder, run.id]), "name": name, "colour": colour}
+    identity = run.identity.model_copy(update=own)
     write_copy(files, SHIPPED_STUDIES / folder / f"{colour + 1:02}", identity)
 
 

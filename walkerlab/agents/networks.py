@@ -68,6 +68,13 @@ class Network:
         return twin
 
     @torch.no_grad()
+    def make_orthogonal(self, generator: torch.Generator, output_gain: float) -> None:
+        gains = [2**0.5] * (len(self.layers) - 1) + [output_gain]
+        for (weight, bias), gain in zip(self.layers, gains, strict=True):
+            weight.copy_(torch.nn.init.orthogonal_(torch.empty(weight.shape), gain, generator))
+            bias.zero_()
+
+    @torch.no_grad()
     def imitate(self, layers: list[tuple[Array, Array]]) -> None:
         """Compute what these layers do. Units that they lack start with no say in the result."""
         for (weight, bias), (old_weight, old_bias) in zip(self.layers, layers, strict=True):

@@ -76,6 +76,9 @@ class PPO:
         self.kit, self.settings, self.vary = kit, kit.settings, vary
         self.actor = kit.actor(kit.task.action_size)
         self.critic = kit.critic(kit.task.observation_size)
+        if self.settings.orthogonal_weights:
+            self.actor.make_orthogonal(kit.generator, output_gain=0.01)
+            self.critic.make_orthogonal(kit.generator, output_gain=1)
         self.learns_noise = self.settings.noise_schedule == "learned"
         self.log_std = kit.parameter("log_std", [math.log(kit.noise_std)] * kit.task.action_size)
         self.log_std.requires_grad_(self.learns_noise)

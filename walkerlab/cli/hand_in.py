@@ -24,9 +24,9 @@ def export(run: str, out: Path, is_study: bool, runs_dir: Folder = None, **told:
     if out.suffix.lower() == ".onnx":
         data = onnx_bytes(store.find(run).policy())
     elif study and (is_study or run not in {other.name for other in store.runs()}):
-        if any(told.values()):
-            raise LabError("--author, --predicted and --concluded are for a run, not a study.")
-        data = pack_study(study, store)
+        if told.pop("predicted"):
+            raise LabError("--predicted is for a run. A study keeps the prediction made before it.")
+        data = pack_study(study, store, **told)
     else:
         data = pack_run(store.find(run), **told)
     out.parent.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,7 @@ _ALGORITHMS: dict[str, Values] = {
         "noise_schedule": "learned",
         "activation": "tanh",
         "squash_mean": False,
+        "orthogonal_weights": True,
         "rollout_steps": 2048,
         "batch_size": 64,
         "max_gradient_norm": 0.5,

@@ -71,6 +71,10 @@ class Algorithm(Part):
     squash_mean: bool = setting(
         True, "Networks", "Squash the mean",
         "Pass the actor's output through tanh. The published PPO only clips its action.", algo=PPO)
+    orthogonal_weights: bool = setting(
+        False, "Networks", "Orthogonal first weights",
+        "Start each layer as an orthogonal matrix with no bias, as the published PPO does.",
+        algo=PPO)
     layer_norm: bool = setting(
         False, "Networks", "Layer normalisation", "Normalise the critic's hidden layers.",
         algo=BUILT_IN)

@@ -7,6 +7,7 @@ from walkerlab.presets.common import Values
 from walkerlab.presets.paper import PAPER_NOISE_LEVELS
 from walkerlab.settings import Settings
 from walkerlab.studies.study import Group, Source, Study
+from walkerlab.studies.sweep import sweep
 
 LOW, MIDDLE, HIGH = (f"PPO {noise:.2f}" for noise in PAPER_NOISE_LEVELS)
 DDPG, QUICK_DDPG, CAPPED_DDPG = "DDPG", "Quick DDPG", "Quick DDPG, capped"
@@ -78,9 +79,16 @@ _CHEETAH_GROUPS: dict[str, Values] = {
     SHORT_WARMUP: {"warmup_steps": 1000},
     TOGETHER: _REMEDIES[LESS_NOISE] | _REMEDIES[FEWER_STEPS] | _REMEDIES[REGULARISED],
 }
+_SMALL_CHEETAH: Values = {"actor_width": 64, "critic_width": 64}
 CHEETAH_SCALES: dict[str, tuple[int, Values]] = {
-    "classroom": (5, {"steps": 120_000, "actor_width": 64, "critic_width": 64, "evaluations": 4}),
+    "classroom": (5, _SMALL_CHEETAH | {"steps": 120_000, "evaluations": 4}),
+    "reduced": (3, _SMALL_CHEETAH | {"steps": 500_000, "evaluations": 10}),
     "full": (10, {}),
+}
+# The post's other two knobs. The middle values are those of "Much exploration".
+CHEETAH_SWEEPS: dict[str, Values] = {
+    "cheetah-discount": {"discount": [0.9, 0.98, 0.995]},
+    "cheetah-k": {"training_steps": [10, 40, 100]},
 }
 
 SCALES: dict[Source, list[str]] = {"paper": [*PAPER_SCALES], "cheetah": [*CHEETAH_SCALES]}
@@ -91,6 +99,12 @@ def source_study(source: Source, scale: str = "classroom") -> Study:
         raise SettingsError(f"scale must be {' or '.join(SCALES[source])}, not {scale!r}.")
     groups = _paper_groups(scale) if source == "paper" else _cheetah_groups(scale)
     return Study(name=source, groups=groups, source=source, scale=scale)
+
+
+def cheetah_sweep(name: str) -> Study:
+    (seeds, shrunk), vary = CHEETAH_SCALES["reduced"], CHEETAH_SWEEPS[name]
+    base = {setting: value for setting, value in (_CHEETAH | shrunk).items() if setting not in vary}
+    return sweep(name, base, vary, range(1, seeds + 1))
 
 
 def _paper_groups(scale: str) -> list[Group]:
