@@ -117,6 +117,27 @@ def test_a_textbook_preset_has_no_addition(algo):
     assert settings.paid == "progress + posture + effort + fall"
 
 
+def test_raw_inputs_reach_the_networks_and_the_saved_actor_unclipped(store):
+    settings = tiny("td3", task="cheetah", normalise_observations=False, steps=400)
+    fast = np.full(17, 30, np.float32)
+    kit = Kit(settings.algorithm, get_task("cheetah"))
+    assert (kit.normalise(kit.tensor(fast)) == 30).all()
+    assert (walkerlab.train(settings).policy().normalised(fast) == 30).all()
+
+
+def test_orthogonal_first_weights_have_stable_baselines_sizes():
+    agent = PPO(Kit(Settings(preset="textbook").algorithm, get_task("walker")))
+    theirs = stable_baselines3.PPO("MlpPolicy", "BipedalWalker-v3").policy
+    pairs = [
+        (agent.actor, [*theirs.mlp_extractor.policy_net[::2], theirs.action_net]),
+        (agent.critic, [*theirs.mlp_extractor.value_net[::2], theirs.value_net]),
+    ]
+    for network, layers in pairs:
+        for (weight, bias), layer in zip(network.layers, layers, strict=True):
+            torch.testing.assert_close(*map(torch.linalg.svdvals, (weight, layer.weight)))
+            assert not bias.any()
+
+
 def test_the_study_takes_each_addition_out_alone():
     groups = {group.label: group.settings for group in additions_study().groups}
     for algo in ("PPO", "DDPG"):

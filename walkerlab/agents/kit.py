@@ -79,8 +79,8 @@ class Kit:
         weight, bias = (array[..., : self.task.action_size].copy() for array in layers[-1])
         layers[-1] = weight, bias
         mean, scale = as_array(self.normalise.mean), as_array(self.normalise.scale)
-        s = self.settings
-        return Policy(mean, scale, layers, s.saved_repeat, self.task.world, s.activation, s.output)
+        s, limit = self.settings, self.normalise.limit
+        return Policy(mean, scale, layers, s.saved_repeat, self.task.world, s.activation, s.output, limit)
 
     def _network(self, name: str, sizes: list[int], **options: Any) -> Network:
         options["activation"] = self.settings.activation

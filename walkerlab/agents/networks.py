@@ -97,16 +97,18 @@ class Normaliser:
 
     def __init__(self, size: int, device: torch.device, adapts: bool = True) -> None:
         self.adapts = adapts
+        self.limit = INPUT_LIMIT if adapts else np.inf  # a cheetah's raw speeds pass 30
         self.count = torch.zeros(1, dtype=torch.float64)
         self.sums, self.squares = (torch.zeros(size, dtype=torch.float64) for _ in range(2))
         self.mean, self.scale = torch.zeros(size, device=device), torch.ones(size, device=device)
         self.state = [self.count, self.sums, self.squares, self.mean, self.scale]
 
     def __call__(self, observation: Tensor) -> Tensor:
-        return ((observation - self.mean) * self.scale).clamp_(-INPUT_LIMIT, INPUT_LIMIT)
+        return ((observation - self.mean) * self.scale).clamp_(-self.limit, self.limit)
 
-    def start_from(self, mean: Array, scale: Array) -> None:
+    def start_from(self, mean: Array, scale: Array, limit: float = INPUT_LIMIT) -> None:
         """Take over another's statistics, with weight enough that new ones shift them slowly."""
+        self.limit = limit
         self.mean.copy_(torch.tensor(mean))
         self.scale.copy_(torch.tensor(scale))
         mean64, scale64 = torch.tensor(mean).double(), torch.tensor(scale).double()  # on the CPU

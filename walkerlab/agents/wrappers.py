@@ -86,7 +86,7 @@ class Inheriting(Wrapper):
 
     def __init__(self, agent: Agent, kit: Kit, parent: Policy) -> None:
         super().__init__(agent, kit)
-        kit.normalise.start_from(parent.input_mean, parent.input_scale)
+        kit.normalise.start_from(parent.input_mean, parent.input_scale, parent.input_limit)
         for name, network in kit.networks.items():
             if name.endswith("actor"):
                 network.imitate(parent.layers)
