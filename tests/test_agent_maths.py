@@ -72,11 +72,7 @@ def test_replay_forgets_its_oldest_rows_and_gives_back_the_rest_in_order():
         replay.add(make_step([[t, t]], [[0]], 0, [[0, 0]]))
     first, rows = replay.since(0)
     assert (first, rows[:, 0].tolist()) == (3, [3, 4, 5, 6, 7])
-    assert set(replay.sample(200).observation.flatten().tolist()) == {
-        3,
-        4,
-        5,
-    }  # inputs are clipped at 5
+    assert set(replay.sample(200).observation.flatten().tolist()) == {3, 4, 5, 6, 7}
 
 
 def test_squashed_log_probability_equals_torchs():

@@ -4,14 +4,17 @@ import threading
 
 import numpy as np
 import pytest
+import stable_baselines3
 import torch
 from helpers import make_step, tiny
+from stable_baselines3.common.logger import configure
 from test_agents import ROBOTS, agent_for, aim, learner_for, practise
 
 import walkerlab
 from walkerlab import Disturbance, LabError, Settings
-from walkerlab.agents.optimizer import Optimizer
-from walkerlab.agents.ppo import health
+from walkerlab.agents.kit import Kit
+from walkerlab.agents.optimizer import Optimizer, descend_together
+from walkerlab.agents.ppo import PPO, Experience, health
 from walkerlab.agents.saved_critic import saved_critic
 from walkerlab.critic import Critic
 from walkerlab.evaluation import values
@@ -62,12 +65,10 @@ def test_a_saved_critic_computes_what_the_agents_does_and_has_its_noise(algo, ch
 
 
 def test_kl_clip_fraction_and_explained_variance_are_stable_baselines():
-    from stable_baselines3 import PPO
-    from stable_baselines3.common.logger import configure
 
-    from walkerlab.agents.ppo import Experience
-
-    model = PPO("MlpPolicy", "Pendulum-v1", 0.01, n_steps=128, batch_size=128, n_epochs=5, seed=0)
+    model = stable_baselines3.PPO(
+        "MlpPolicy", "Pendulum-v1", 0.01, n_steps=128, batch_size=128, n_epochs=5, seed=0
+    )
     model.learn(128)
     buffer, model.n_epochs = model.rollout_buffer, 1  # its next pass measures, and only then steps
     with torch.no_grad():
@@ -87,14 +88,14 @@ def test_kl_clip_fraction_and_explained_variance_are_stable_baselines():
     )
 
 
-def test_gradient_clipping_is_torchs():
-    ours, theirs = (torch.linspace(-1, 2, 6).requires_grad_() for _ in range(2))
-    optimizer, reference = Optimizer([ours], 0.3, max_norm=2), torch.optim.Adam([theirs], 0.3)
-    for _ in range(10):
-        optimizer.descend(ours.pow(4).sum())
+def test_gradient_clipping_is_torchs_over_both_networks():
+    ours, theirs = ([torch.tensor([x, 2.0], requires_grad=True) for x in (1.0, -3.0)] for _ in "ab")
+    optimizers, reference = [Optimizer([x], 0.3) for x in ours], torch.optim.Adam(theirs, 0.3)
+    for _ in range(20):
+        descend_together({o: o.parameters[0].pow(4).sum() for o in optimizers}, max_norm=2)
         reference.zero_grad()
-        theirs.pow(4).sum().backward()
-        torch.nn.utils.clip_grad_norm_([theirs], 2)
+        torch.cat(theirs).pow(4).sum().backward()
+        torch.nn.utils.clip_grad_norm_(theirs, 2)
         reference.step()
     torch.testing.assert_close(ours, theirs)
 

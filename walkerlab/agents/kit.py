@@ -54,7 +54,7 @@ class Kit:
         rate, decay = (
             (s.critic_learning_rate, s.weight_decay) if name == "critic" else (s.learning_rate, 0)
         )
-        self.optimizers[name] = optimizer = Optimizer(parameters, rate, decay, s.max_gradient_norm)
+        self.optimizers[name] = optimizer = Optimizer(parameters, rate, decay)
         self.state[f"{name}_optimizer"] = optimizer.state
         return optimizer
 
@@ -80,7 +80,9 @@ class Kit:
         layers[-1] = weight, bias
         mean, scale = as_array(self.normalise.mean), as_array(self.normalise.scale)
         s, limit = self.settings, self.normalise.limit
-        return Policy(mean, scale, layers, s.saved_repeat, self.task.world, s.activation, s.output, limit)
+        return Policy(
+            mean, scale, layers, s.saved_repeat, self.task.world, s.activation, s.output, limit
+        )
 
     def _network(self, name: str, sizes: list[int], **options: Any) -> Network:
         options["activation"] = self.settings.activation

@@ -11,14 +11,8 @@ class Optimizer:
     on importing a compiler. A test holds the two to the same result.
     """
 
-    def __init__(
-        self,
-        parameters: list[Tensor],
-        rate: float,
-        weight_decay: float = 0.0,
-        max_norm: float = 0.0,
-    ) -> None:
-        self.parameters, self.max_norm = parameters, max_norm
+    def __init__(self, parameters: list[Tensor], rate: float, weight_decay: float = 0.0) -> None:
+        self.parameters = parameters
         self.first_rate = self.rate = rate
         self.weight_decay, self.easing = weight_decay, 1.0
         self.means = [torch.zeros_like(parameter) for parameter in parameters]
@@ -32,10 +26,13 @@ class Optimizer:
 
     def descend(self, loss: Tensor) -> float:
         """Take one step down the loss, changing only our own parameters. Returns the loss."""
-        gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
-        if self.max_norm:
-            shrink = self.max_norm / (torch.nn.utils.get_total_norm(gradients) + 1e-6)
-            gradients = [gradient * shrink.clamp(max=1) for gradient in gradients]
+        self.step(self.gradients(loss))
+        return loss.item()
+
+    def gradients(self, loss: Tensor) -> list[Tensor]:
+        return [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+
+    def step(self, gradients: list[Tensor]) -> None:
         self.counts[0].add_(1)
         with torch.no_grad():
             torch._fused_adamw_(
@@ -53,4 +50,18 @@ class Optimizer:
                 amsgrad=False,
                 maximize=False,
             )
-        return loss.item()
+
+
+def descend_together(losses: dict[Optimizer, Tensor], max_norm: float) -> None:
+    """One step for each, with all their gradients clipped as one long vector. 0 never clips.
+
+    So a batch that surprises the critic also moves the actor less. Clipped each on its own, the
+    textbook PPO learns clearly more slowly.
+    """
+    gradients = {optimizer: optimizer.gradients(loss) for optimizer, loss in losses.items()}
+    if max_norm:
+        every = [gradient for own in gradients.values() for gradient in own]
+        shrink = (max_norm / (torch.nn.utils.get_total_norm(every) + 1e-6)).clamp(max=1)
+        gradients = {optimizer: [g * shrink for g in own] for optimizer, own in gradients.items()}
+    for optimizer, own in gradients.items():
+        optimizer.step(own)

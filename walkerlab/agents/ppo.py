@@ -25,6 +25,7 @@ from torch.nn.functional import mse_loss
 from walkerlab.agents.agent import Metrics, State
 from walkerlab.agents.critics import td_target
 from walkerlab.agents.kit import Kit
+from walkerlab.agents.optimizer import descend_together
 from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.tasks.environments import Step
@@ -151,10 +152,12 @@ class PPO:
             yield Experience(*(column.index_select(0, rows) for column in data))
 
     def update(self, batch: Experience) -> Metrics:
-        return {
-            "actor_loss": self.actor_optimizer.descend(self.actor_loss(batch)),
-            "critic_loss": self.critic_optimizer.descend(self.critic_loss(batch)),
-        }
+        actor_loss, critic_loss = self.actor_loss(batch), self.critic_loss(batch)
+        # The published critic's loss counts half, which matters only to the clipping.
+        weight = 0.5 if self.settings.max_gradient_norm else 1.0
+        losses = {self.actor_optimizer: actor_loss, self.critic_optimizer: weight * critic_loss}
+        descend_together(losses, self.settings.max_gradient_norm)
+        return {"actor_loss": actor_loss.item(), "critic_loss": critic_loss.item()}
 
     def actor_loss(self, batch: Experience) -> Tensor:
         objective = self.clipped_objective(self.ratio(batch), batch.advantage, self.settings.clip)

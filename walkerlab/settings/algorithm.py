@@ -130,7 +130,7 @@ class Algorithm(Part):
         algo=PPO)
     max_gradient_norm: float = setting(
         0.0, "Learning", "Gradient clipping",
-        "Shorten each network's gradient to this length; 0 never does.", 0, 100, algo=PPO)
+        "Shorten the two networks' joint gradient to this length; 0 never does.", 0, 100, algo=PPO)
     training_steps: int = setting(
         1, "Learning", "Training steps K", "Gradient steps in each training phase.", 1, 10_000,
         algo=OFF_POLICY)
