@@ -1,6 +1,7 @@
 """What the lab shows of a learner's insides, against independent calculations."""
 
 import threading
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,14 +9,18 @@ import stable_baselines3
 import torch
 from helpers import make_step, tiny
 from stable_baselines3.common.logger import configure
+from stable_baselines3.common.type_aliases import ReplayBufferSamples
 from test_agents import ROBOTS, agent_for, aim, learner_for, practise
 
 import walkerlab
 from walkerlab import Disturbance, LabError, Settings
+from walkerlab.agents.critics import Critics
 from walkerlab.agents.kit import Kit
 from walkerlab.agents.optimizer import Optimizer, descend_together
 from walkerlab.agents.ppo import PPO, Experience, health
+from walkerlab.agents.replay import Replay, Transitions
 from walkerlab.agents.saved_critic import saved_critic
+from walkerlab.agents.td3 import TD3
 from walkerlab.critic import Critic
 from walkerlab.evaluation import values
 from walkerlab.evaluation.crowd import noisy_crowd
@@ -137,6 +142,41 @@ def test_orthogonal_first_weights_have_stable_baselines_sizes():
         for (weight, bias), layer in zip(network.layers, layers, strict=True):
             torch.testing.assert_close(*map(torch.linalg.svdvals, (weight, layer.weight)))
             assert not bias.any()
+
+
+def test_textbook_td3_updates_as_stable_baselines_does_from_the_same_weights(monkeypatch):
+    settings = Settings(task="cheetah", algo="td3", preset="textbook", replay_size=1024)
+    kit = Kit(settings.algorithm, get_task("cheetah"))
+    ours = TD3(kit, Critics(kit, 2), Replay(kit, 1024))
+    theirs = stable_baselines3.TD3(
+        "MlpPolicy", "HalfCheetah-v5", buffer_size=1, policy_kwargs={"net_arch": [256, 256]}
+    )
+    theirs.set_logger(configure(None, []))
+    with torch.no_grad():
+        for actor in (theirs.actor, theirs.actor_target):
+            for layer, (weight, bias) in zip(actor.mu[::2], ours.actor.layers, strict=True):
+                layer.weight.copy_(weight.T), layer.bias.copy_(bias)
+        for critic, twin in product((theirs.critic, theirs.critic_target), (0, 1)):
+            layers = zip(critic.q_networks[twin][::2], ours.critics.network.layers, strict=True)
+            for layer, (weight, bias) in layers:
+                layer.weight.copy_(weight[twin].T), layer.bias.copy_(bias[twin, 0])
+    monkeypatch.setattr(kit, "gaussian", lambda like: torch.empty_like(like).normal_())
+    torch.manual_seed(0)
+    seen, following = 8 * torch.randn(2, 256, 17)
+    action, reward, fell = 2 * torch.rand(256, 6) - 1, torch.randn(256, 1), torch.zeros(256, 1)
+    batch = ReplayBufferSamples(seen, action, following, fell, reward)
+    monkeypatch.setattr(theirs.replay_buffer, "sample", lambda *_, **__: batch)
+    before = ours.actor(seen).tanh()
+    for seed in range(6):
+        torch.manual_seed(seed)
+        theirs.train(1)
+        torch.manual_seed(seed)
+        ours.replay.updates += 1
+        inputs = map(kit.normalise, (seen, following))
+        ours.update(Transitions(next(inputs), action, reward, 0.99 * (1 - fell), next(inputs)))
+    after = ours.actor(seen).tanh()
+    assert (after - before).abs().mean() > 0.1
+    torch.testing.assert_close(after, theirs.actor(seen), atol=5e-3, rtol=0)
 
 
 def test_the_study_takes_each_addition_out_alone():
