@@ -41,9 +41,8 @@ def froude_study() -> Study:
     return Study(name=grid.name, groups=alone)
 
 
-STUDIES = {  # by their folders
+STUDIES = {
     "paper": sources.source_study("paper", "reduced"),
-    "cheetah-reduced": sources.source_study("cheetah", "reduced"),
     "cheetah": sources.source_study("cheetah", "classroom"),
     **{name: sources.cheetah_sweep(name) for name in sources.CHEETAH_SWEEPS},
     "froude": froude_study(),
@@ -94,8 +93,7 @@ def ship_study(name: str, store: Store) -> None:
                 if name == "froude":
                     typical_gaits([run])  # which is kept, and shipped with it
                 # Not the name that a user's rerun will want.
-                label = f"shipped-{name}{slot.name.removeprefix(study.name)}"
-                ship_run(run, name, label, colour)
+                ship_run(run, name, f"shipped-{slot.name}", colour)
 
     claim.conduct(observer=ship_ended)
     ship_ended()

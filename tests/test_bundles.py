@@ -103,8 +103,11 @@ def test_a_study_travels_and_says_what_it_lacks(store, tmp_path):
         tmp_path / "out" / "old.zip",
     )
     laptop.delete(laptop.find("old-noise_std-0.6-seed1"))
-    assert main(["export", "old", "--out", str(file), "--runs-dir", str(laptop.folder)]) == 0
+    export = ["export", "old", "--out", str(file), "--runs-dir", str(laptop.folder)]
+    assert main([*export, "--predicted", "too late"]) == 1
+    assert main([*export, "--author", "A student"]) == 0
     files = unzipped(file.read_bytes())
+    assert b"A student" in files["report.html"]
     assert {"results.csv", "report.html", "learning-curves.svg", "final-scores.png"} <= files.keys()
     assert b"from 1 of 2 runs. No result yet: noise_std 0.6" in files["report.html"]
     assert main(["import", str(tmp_path / "missing.zip"), str(file.parent)]) == 1

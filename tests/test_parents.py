@@ -36,7 +36,10 @@ def test_every_unit_learns_once_the_critic_has_had_its_head_start(monkeypatch):
     assert not first[64:].any() and last[64:].any() and (first[:64] != last[:64]).any()
 
 
-def test_times_include_every_ancestors_even_after_they_are_gone(store, tmp_path, capsys):
+def test_times_include_every_ancestors_even_after_they_are_gone(
+    store, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr(leaderboard, "TERRAINS", 2)
     first = store.find("walker-ddpg")
     second = walkerlab.train(tiny(actor_width=64), "second", parent=first)
     assert (

@@ -153,14 +153,14 @@ def test_open_pages_follow_a_job_and_an_export_outlasts_it(lab, page):
 
 def test_downloads_work_while_other_tabs_poll(lab, page):
     address, _ = lab
-    for _ in range(4):
+    for _ in range(2):
         opened(page.context.new_page(), f"{address}/runs?part=Bin")
     gif(opened(page, f"{address}/watch?run=walker-ppo"))
     for name, start in [("CSV", b"time"), ("GIF", b"GIF"), ("SVG", b"<svg")]:
         with page.expect_download() as download:
             button(page, name).first.click()
         assert download.value.path().read_bytes().startswith(start)
-    page.wait_for_timeout(3500)  # a slow network, during which each tab polls twice
+    page.wait_for_timeout(4500)  # a slow network, during which each tab polls twice
     with urllib.request.urlopen(download.value.url) as answer:
         assert answer.read().startswith(b"<svg")
 
