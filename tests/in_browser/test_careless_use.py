@@ -160,7 +160,7 @@ def test_downloads_work_while_other_tabs_poll(lab, page):
         with page.expect_download() as download:
             button(page, name).first.click()
         assert download.value.path().read_bytes().startswith(start)
-    page.wait_for_timeout(4500)  # a slow network, during which each tab polls twice
+    page.wait_for_timeout(3500)  # a slow network, during which each tab polls twice
     with urllib.request.urlopen(download.value.url) as answer:
         assert answer.read().startswith(b"<svg")
 

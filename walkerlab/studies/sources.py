@@ -79,10 +79,8 @@ _CHEETAH_GROUPS: dict[str, Values] = {
     SHORT_WARMUP: {"warmup_steps": 1000},
     TOGETHER: _REMEDIES[LESS_NOISE] | _REMEDIES[FEWER_STEPS] | _REMEDIES[REGULARISED],
 }
-_SMALL_CHEETAH: Values = {"actor_width": 64, "critic_width": 64}
 CHEETAH_SCALES: dict[str, tuple[int, Values]] = {
-    "classroom": (5, _SMALL_CHEETAH | {"steps": 120_000, "evaluations": 4}),
-    "reduced": (3, _SMALL_CHEETAH | {"steps": 500_000, "evaluations": 10}),
+    "classroom": (5, {"steps": 120_000, "actor_width": 64, "critic_width": 64, "evaluations": 4}),
     "full": (10, {}),
 }
 # The post's other two knobs. The middle values are those of "Much exploration".
@@ -102,7 +100,7 @@ def source_study(source: Source, scale: str = "classroom") -> Study:
 
 
 def cheetah_sweep(name: str) -> Study:
-    (seeds, shrunk), vary = CHEETAH_SCALES["reduced"], CHEETAH_SWEEPS[name]
+    (seeds, shrunk), vary = CHEETAH_SCALES["classroom"], CHEETAH_SWEEPS[name]
     base = {setting: value for setting, value in (_CHEETAH | shrunk).items() if setting not in vary}
     return sweep(name, base, vary, range(1, seeds + 1))
 

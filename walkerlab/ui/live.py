@@ -17,7 +17,7 @@ from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
 
 Seen = TypeVar("Seen")
 
-POLL_SECONDS = 2.0
+POLL_SECONDS = 1.5
 WAITING_POLL_SECONDS = 5.0  # most of a class is waiting, and each poll slows the run in training
 
 
