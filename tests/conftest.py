@@ -1,18 +1,8 @@
-import gc
-import os
-
-# Tests run two at a time, and a library's spare threads would spin on the other's core.
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import pytest
 
 import walkerlab
 from walkerlab.runs.store import Store
 from walkerlab.scheduling.scheduler import SCHEDULER
-
-
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection would search all of torch, pandas and Streamlit
 
 
 @pytest.fixture(autouse=True)
