@@ -30,6 +30,8 @@ from walkerlab.episode import Array
 from walkerlab.policy import Policy
 from walkerlab.tasks.environments import Step
 
+HEALTH_SAMPLES = 1024  # a longer roll-out is thinned to about this many, to spare a large actor
+
 
 class Experience(NamedTuple):
     observation: Tensor
@@ -89,6 +91,7 @@ class PPO:
         self.actor_optimizer = kit.optimizer("actor", learned)
         self.critic_optimizer = kit.optimizer("critic", self.critic.parameters)
         self.rollout: list[Step] = []
+        self.means: list[Tensor] = []  # μ_old(s) for each of its steps
         # A student's own may take the place of these.
         self.td_target, self.gae, self.clipped_objective = td_target, gae, clipped_objective
 
@@ -99,6 +102,7 @@ class PPO:
         elif not self.rollout:  # one roll-out has one policy
             self.log_std.fill_(math.log(self.kit.noise_std))
         mean = self.mean(self.kit.normalise(self.kit.tensor(observation)))
+        self.means[len(self.rollout) :] = [mean]
         return (mean + self.log_std.exp() * self.kit.gaussian(mean)).cpu().numpy()
 
     def mean(self, observation: Tensor) -> Tensor:
@@ -119,8 +123,7 @@ class PPO:
                 yield self.update(batch)
             if self.settings.kl_limit and self.distance_moved(experience) > self.settings.kl_limit:
                 break
-        with torch.no_grad():
-            self.kit.health.append(health(self.ratio(experience), experience, self.settings.clip))
+        self.report_health(experience)
         self.kit.normalise.update(np.vstack([step.observation for step in self.rollout]))
         self.rollout = []
 
@@ -139,7 +142,7 @@ class PPO:
         return Experience(
             observation,
             action,
-            self.log_probability(observation, action),
+            self.log_probability(action, torch.cat(self.means)),
             (advantage - advantage.mean()) / (advantage.std() + 1e-8),
             advantage + value.flatten(),
             value.flatten(),
@@ -169,16 +172,22 @@ class PPO:
         return mse_loss(self.critic(batch.observation).squeeze(1), batch.value_target)
 
     @torch.no_grad()
+    def report_health(self, experience: Experience) -> None:
+        stride = len(experience.action) // HEALTH_SAMPLES | 1  # odd, so that it meets every robot
+        sample = Experience(*(column[::stride] for column in experience))
+        self.kit.health.append(health(self.ratio(sample), sample, self.settings.clip))
+
+    @torch.no_grad()
     def distance_moved(self, experience: Experience) -> float:
         return approximate_kl(self.ratio(experience))
 
     def ratio(self, batch: Experience) -> Tensor:
-        log_probability = self.log_probability(batch.observation, batch.action)
+        log_probability = self.log_probability(batch.action, self.mean(batch.observation))
         return (log_probability - batch.old_log_probability).exp()
 
-    def log_probability(self, observation: Tensor, action: Tensor) -> Tensor:
+    def log_probability(self, action: Tensor, mean: Tensor) -> Tensor:
         """log π(a|s) of the unclipped action, less a constant that cancels in the ratio."""
-        squared_error = (action - self.mean(observation)).square()
+        squared_error = (action - mean).square()
         return squared_error @ (-0.5 * (-2 * self.log_std).exp()) - self.log_std.sum()
 
     def gathered(self, name: str) -> Tensor:

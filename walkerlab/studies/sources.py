@@ -23,10 +23,11 @@ TRUE_NETWORK = Settings(
 EXPLORING, LESS_NOISE, FEWER_STEPS = "Much exploration", "Less noise", "Fewer roll-out steps"
 SHORT_WARMUP, REGULARISED, TOGETHER = "Short warm-up", "Regularised", "All three"
 
-_SMALL: Values = {"actor_layers": 2, "actor_width": 64, "critic_width": 64, "torch_threads": 1}
-_SMALL |= {"evaluations": 8, "selection_terrains": 16}
+_LARGE: Values = {"torch_threads": 1, "evaluations": 20, "selection_terrains": 16}
+_SMALL: Values = _LARGE | {"actor_layers": 2, "actor_width": 64, "critic_width": 64}
+_SMALL |= {"evaluations": 8, "mixed_precision": False}
 _SMALL_PPO: Values = _SMALL | {"learning_rate": 3e-4, "batch_size": 512}
-_SMALL_PPO |= {"envs": 32, "rollout_steps": 128}
+_SMALL_PPO |= {"envs": 32, "rollout_steps": 128, "epochs": 4}
 _BRIEF: Values = {"evaluations": 4, "selection_terrains": 8}
 
 # For each scale: the seeds of PPO and of DDPG, and how each departs from the `paper` preset.
@@ -38,6 +39,7 @@ PAPER_SCALES: dict[str, tuple[int, int, Values, Values]] = {
         _SMALL | _BRIEF | {"episodes": 300},
     ),
     "reduced": (5, 3, _SMALL_PPO, _SMALL),
+    "large": (3, 3, _LARGE, _LARGE | {"episodes": 300}),
     "full": (5, 5, {}, {}),
 }
 
