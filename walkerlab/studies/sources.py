@@ -9,7 +9,7 @@ from walkerlab.settings import Settings
 from walkerlab.studies.study import Group, Source, Study
 from walkerlab.studies.sweep import sweep
 
-LOW, MIDDLE, HIGH = (f"PPO {noise:.2f}" for noise in PAPER_NOISE_LEVELS)
+NOISE_LABELS = LOW, MIDDLE, HIGH = [f"PPO {noise:.2f}" for noise in PAPER_NOISE_LEVELS]
 DDPG, QUICK_DDPG, CAPPED_DDPG = "DDPG", "Quick DDPG", "Quick DDPG, capped"
 DDPGS = (DDPG, CAPPED_DDPG, QUICK_DDPG)
 PAPER_CAP = 500
@@ -113,7 +113,7 @@ def _paper_groups(scale: str) -> list[Group]:
         _group(DDPG, ddpg_seeds, preset="paper", algo="ddpg", **ddpg),
         *(
             _group(label, ppo_seeds, preset="paper", algo="ppo", noise_std=noise, **ppo)
-            for label, noise in zip((LOW, MIDDLE, HIGH), PAPER_NOISE_LEVELS, strict=True)
+            for label, noise in zip(NOISE_LABELS, PAPER_NOISE_LEVELS, strict=True)
         ),
         _group(QUICK_DDPG, ddpg_seeds, algo="ddpg"),
         _group(CAPPED_DDPG, ddpg_seeds, algo="ddpg", episode_cap=PAPER_CAP),
