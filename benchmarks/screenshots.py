@@ -17,7 +17,7 @@ TABS = {
     ("watch", "view"): ["Episode", "Replay", "Gait", "Side by side", "Inside", "Disturb"],
     ("compare", ""): [""],
     ("studies", "paper-view"): ["Curves", "Scores", "Claims", "Gaits", "Figures 3 and 4",
-                                "The 500-step cap", "The 4 × 1024 network", "Runs"],
+                                "The 500-step cap", "Both sizes", "Its noise order", "Runs"],
     ("studies", "kind"): ["The cheetah", "Sweeps", "Our additions", "New sweep"],
     ("learn", "topic"): ["The loop", "The robot", "Motion and reward", "Return", "Value", "Noise",
                          "On- and off-policy", "Algorithms", "Networks", "Exercises"],

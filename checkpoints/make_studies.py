@@ -1,12 +1,13 @@
-"""Run and ship the studies: `python checkpoints/make_studies.py [NAME ...] [--runs-dir DIR]`.
+"""Run and ship the studies: `python checkpoints/make_studies.py [NAME ...]`.
 
 Each run is shipped as it ends, and one that is shipped already is kept, so a long study can be made
-a part at a time. To make a study from the start, delete its folder in checkpoints/studies.
+a part at a time.
 """
 
 import argparse
 import io
 import math
+import re
 import shutil
 
 import pandas as pd
@@ -16,20 +17,22 @@ from walkerlab.evaluation.typical_gait import typical_gaits
 from walkerlab.lessons.exercise import SHIPPED_SEEDS, Exercise
 from walkerlab.lessons.exercises import BY_NAME, EXERCISES
 from walkerlab.paths import SHIPPED_STUDIES
-from walkerlab.runs.portable import portable_files, write_copy
-from walkerlab.runs.records import IDENTITY_FILE
+from walkerlab.runs.files import encoded
+from walkerlab.runs.portable import Files, portable_files, write_copy
+from walkerlab.runs.records import CHECKPOINT_FILE, IDENTITY_FILE, Checkpoint
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
-from walkerlab.studies import sources
+from walkerlab.studies import ordering, sources, weightless
 from walkerlab.studies.additions import additions_study, additions_table
 from walkerlab.studies.conduct import StudyClaim
 from walkerlab.studies.results import results, study_score
 from walkerlab.studies.seed_tables import write_table
 from walkerlab.studies.shelf import StoredStudy, place_of
-from walkerlab.studies.study import Study, content_id
+from walkerlab.studies.study import Slot, Study, content_id
 from walkerlab.studies.sweep import sweep
 
 PROGRESS_ROWS = 300
+WIDEST_SHIPPED_ACTOR = 256
 
 
 def froude_study() -> Study:
@@ -43,7 +46,9 @@ def froude_study() -> Study:
 
 STUDIES = {
     "paper": sources.source_study("paper", "reduced"),
+    "paper-large": sources.source_study("paper", "large"),
     "cheetah": sources.source_study("cheetah", "classroom"),
+    "cheetah-long": sources.source_study("cheetah", "long"),
     **{name: sources.cheetah_sweep(name) for name in sources.CHEETAH_SWEEPS},
     "froude": froude_study(),
     **{name: BY_NAME[name].study([1, 2, 3, 4, 5]) for name in ("noise", "seeds", "gait")},
@@ -62,6 +67,21 @@ def ship_additions(store: Store) -> None:
     write_table(study, additions_table(results(study, conducted(study, store))))
 
 
+def ship_ordering(store: Store) -> None:
+    def shipped(study: Study) -> pd.DataFrame:
+        table = ordering.ordering_table(results(study, conducted(study, store)))
+        write_table(study, table)
+        return table
+
+    search = shipped(ordering.search_study())
+    shipped(ordering.confirming_study(ordering.leading_variant(search)))
+
+
+def ship_exercises(store: Store) -> None:
+    for exercise in EXERCISES.values():
+        ship_exercise(exercise, store)
+
+
 def ship_exercise(exercise: Exercise, store: Store) -> None:
     """Each seed is measured alone, as a student's is."""
     conducted(study := exercise.study(SHIPPED_SEEDS), store)
@@ -73,13 +93,14 @@ def ship_exercise(exercise: Exercise, store: Store) -> None:
     write_table(study, pd.DataFrame(rows, columns=["setting", "seed", "value"]))
 
 
-def ship_study(name: str, store: Store) -> None:
+def ship_study(name: str, store: Store, only: str) -> None:
     study, folder = STUDIES[name], SHIPPED_STUDIES / name
     places = {slot.settings: folder / f"{n + 1:02}" for n, slot in enumerate(study.slots)}
     for file in folder.glob(f"*/{IDENTITY_FILE}"):
         if places.get(Run.open(file.parent).settings) != file.parent:
             shutil.rmtree(file.parent)
-    lacking = {settings for settings, place in places.items() if not place.exists()}
+    wanted = [slot.settings for slot in study.slots if re.search(only, slot.key)]
+    lacking = {settings for settings in wanted if not places[settings].exists()}
     folder.mkdir(exist_ok=True)
     StoredStudy(folder, study).save()
     if not lacking:
@@ -92,8 +113,7 @@ def ship_study(name: str, store: Store) -> None:
             if (run := ended.get(slot.settings)) and not places[slot.settings].exists():
                 if name == "froude":
                     typical_gaits([run])  # which is kept, and shipped with it
-                # Not the name that a user's rerun will want.
-                ship_run(run, name, f"shipped-{slot.name}", colour)
+                ship_run(run, name, slot, colour)
 
     claim.conduct(observer=ship_ended)
     ship_ended()
@@ -109,42 +129,49 @@ def part_of(study: Study, wanted: set[walkerlab.Settings]) -> Study:
     return Study(name=study.name, groups=groups)
 
 
-def ship_true_network(store: Store) -> None:
-    own = [run for run in store.runs() if run.has_ended and not run.is_example]
-    run = next((run for run in own if run.settings == sources.TRUE_NETWORK), None)
-    run = Run.open((run or walkerlab.train(sources.TRUE_NETWORK, runs_dir=store.folder)).path)
-    run.checkpoint.latest_actor = None
-    for evaluation in run.checkpoint.evaluations:
-        evaluation.actor = evaluation.critic = None
-    shutil.rmtree(SHIPPED_STUDIES / sources.TRUE_NETWORK_NAME, ignore_errors=True)
-    ship_run(run, sources.TRUE_NETWORK_NAME, sources.TRUE_NETWORK_NAME, 0)
-
-
-def ship_run(run: Run, folder: str, name: str, colour: int) -> None:
-    """With its best and latest actors, and a thinned progress log."""
-    files = portable_files(run, snapshots=False)
+def ship_run(run: Run, folder: str, slot: Slot, colour: int) -> None:
+    """With its best and latest actors, unless they are large, and a thinned progress log."""
+    if run.settings.actor_width > WIDEST_SHIPPED_ACTOR:
+        files = weightless_files(run, with_episode=slot.key == f"{sources.MIDDLE}, seed 1")
+    else:
+        files = portable_files(run, snapshots=False)
     header, *rows = io.BytesIO(files["progress.csv"]).readlines()
     files["progress.csv"] = b"".join([header, *rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]])
     # A run that two studies share is shipped in each, and each copy needs an id of its own.
+    # Its name is not the one that a user's rerun will want.
+    name = f"shipped-{folder}{slot.name.removeprefix(STUDIES[folder].name)}"
     own = {"id": content_id([folder, run.id]), "name": name, "colour": colour}
     identity = run.identity.model_copy(update=own)
     write_copy(files, SHIPPED_STUDIES / folder / f"{colour + 1:02}", identity)
 
 
+def weightless_files(run: Run, with_episode: bool) -> Files:
+    portable, score = portable_files(run, snapshots=False), study_score(run)
+    assert score
+    checkpoint = Checkpoint.model_validate_json(portable[CHECKPOINT_FILE])
+    checkpoint.latest_actor = None
+    for evaluation in checkpoint.evaluations:
+        evaluation.actor = evaluation.critic = None
+    files = {name: data for name, data in portable.items() if name.endswith(".csv")}
+    files |= {CHECKPOINT_FILE: encoded(checkpoint), weightless.SCORE_FILE: encoded(score)}
+    if with_episode:
+        files[weightless.EPISODE_FILE] = walkerlab.record(run.policy()).to_bytes()
+    return files
+
+
+TABLES = {"additions": ship_additions, "exercises": ship_exercises, "ordering": ship_ordering}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", default=[*STUDIES, "additions", "exercises", sources.TRUE_NETWORK_NAME]
-    )
-    parser.add_argument("--runs-dir")
+    parser.add_argument("names", nargs="*", help=f"of {', '.join([*STUDIES, *TABLES])}")
+    parser.add_argument("--again", action="store_true", help="delete what is shipped first")
+    parser.add_argument("--only", default="", help='a pattern for runs, such as "PPO.*seed 2"')
+    parser.add_argument("--runs-dir", help="where to train; ended runs in it are reused")
     options = parser.parse_args()
-    for name in options.names:
-        if name == sources.TRUE_NETWORK_NAME:
-            ship_true_network(Store(options.runs_dir))
-        elif name == "additions":
-            ship_additions(Store(options.runs_dir))
-        elif name == "exercises":
-            for exercise in EXERCISES.values():
-                ship_exercise(exercise, Store(options.runs_dir))
-        else:
-            ship_study(name, Store(options.runs_dir))
+    for name in options.names or [*STUDIES, *TABLES]:
+        if name in TABLES:
+            TABLES[name](Store(options.runs_dir))
+            continue
+        if options.again and name in STUDIES:
+            shutil.rmtree(SHIPPED_STUDIES / name, ignore_errors=True)
+        ship_study(name, Store(options.runs_dir), options.only)

@@ -12,7 +12,7 @@ from walkerlab.runs.names import checked_name, checked_notes
 from walkerlab.runs.portable import Files, portable_files
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
-from walkerlab.studies.results import results
+from walkerlab.studies.results import has_actors, results
 from walkerlab.studies.shelf import STUDY_FILE, StoredStudy
 
 SNAPSHOTS_MB = 20  # a run whose actors come to more travels with only its best and its latest
@@ -38,6 +38,8 @@ def pack_study(stored: StoredStudy, store: Store, author: str = "", concluded: s
     found = results(stored.study, stored.runs(store.runs()))
     if not found:
         raise LabError(f"The study {stored.study.title} has no finished run to export yet.")
+    if not has_actors(found):
+        raise LabError(f"{stored.study.title} is shipped without actors, so it cannot be exported.")
     record = stored.study.recipe()
     runs = [
         portable_files(_signed(run, author, record.predicted, concluded), snapshots=False)

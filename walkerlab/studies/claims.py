@@ -47,6 +47,15 @@ class Claim:
             return "does not hold"
         return "holds" if all(found.low > 0 for found in leads) else "inconclusive"
 
+    def stated(self, measures: Measures) -> str:
+        """The verdict as the end of a sentence."""
+        verdict = self.verdict(measures)
+        return f"is {verdict}" if verdict == "inconclusive" else verdict
+
+    def is_seen(self, measures: Measures) -> bool:
+        """Whether the means lie as it says, which is all that the sources' single runs showed."""
+        return all(comparison.lead(measures).value > 0 for comparison in self.comparisons)
+
 
 def _claim(name: str, text: str, reported: str, *comparisons: Above) -> Claim:
     return Claim(name, text, reported, comparisons)
@@ -58,7 +67,7 @@ _SHORT_OF_ALL_THREE = (s.EXPLORING, s.LESS_NOISE, s.FEWER_STEPS, s.REGULARISED)
 CLAIMS: dict[Source, list[Claim]] = {
     "paper": [
         _claim("P1", "PPO ends above DDPG", "about 150 against about -100",
-               Above("final", s.MIDDLE, s.DDPG)),
+               Above("final_at_equal", s.MIDDLE, s.DDPG)),
         _claim("P2", "Noise 0.50 ends highest", "0.50 at about 150, above the others",
                Above("final", s.MIDDLE, s.LOW), Above("final", s.MIDDLE, s.HIGH)),
         _claim("P3", "Noise 0.25 leads early", "leads over the first 500 of 5000 episodes",

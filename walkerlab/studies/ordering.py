@@ -5,8 +5,12 @@ proves nothing. So the variant that shows the most of claims P2 to P5 is run aga
 only those are judged. Of equal variants, the one whose 0.50 ends nearest to the paper's is taken.
 """
 
+import pandas as pd
+
 from walkerlab.presets.common import Values
-from walkerlab.studies.sources import NOISE_LABELS, source_study
+from walkerlab.studies.claims import CLAIMS, PAPER_FINAL_REWARDS, Measures
+from walkerlab.studies.results import Results
+from walkerlab.studies.sources import MIDDLE, NOISE_LABELS, source_study
 from walkerlab.studies.study import Group, Study
 
 VARIANTS: dict[str, Values] = {
@@ -22,13 +26,47 @@ VARIANTS: dict[str, Values] = {
 SEARCH_SEEDS, NEW_SEEDS = [1], [11, 12, 13]
 _SOONER: Values = {"solver_iterations": 30, "evaluations": 2}  # which halve a run's time
 
+SEARCH, CONFIRMING = "ordering-search", "ordering-confirming"
+NOISE_CLAIMS = CLAIMS["paper"][1:5]
+NOISE_MEASURES = ["final", "early", "learning_time"]
+
 
 def search_study() -> Study:
-    return _study("ordering-search", list(VARIANTS), SEARCH_SEEDS)
+    return _study(SEARCH, list(VARIANTS), SEARCH_SEEDS)
 
 
 def confirming_study(variant: str) -> Study:
-    return _study("ordering-confirmed", [variant], NEW_SEEDS)
+    return _study(CONFIRMING, [variant], NEW_SEEDS)
+
+
+def ordering_table(found: Results) -> pd.DataFrame:
+    """A row for each run."""
+    return pd.DataFrame(
+        dict(zip(("variant", "setting"), label.split(", "), strict=True))
+        | {"seed": run.settings.seed}
+        | {name: result.measures[name][index] for name in NOISE_MEASURES}
+        for label, result in found.items()
+        for index, run in enumerate(result.runs)
+    )
+
+
+def measures_in(table: pd.DataFrame, variant: str) -> Measures:
+    return {
+        str(label): {name: rows[name].tolist() for name in NOISE_MEASURES}
+        for label, rows in table[table["variant"] == variant].groupby("setting")
+    }
+
+
+def claims_seen(table: pd.DataFrame, variant: str) -> list[str]:
+    return [claim.name for claim in NOISE_CLAIMS if claim.is_seen(measures_in(table, variant))]
+
+
+def leading_variant(search: pd.DataFrame) -> str:
+    def likeness(variant: str) -> tuple[int, float]:
+        (final,) = measures_in(search, variant)[MIDDLE]["final"]
+        return len(claims_seen(search, variant)), -abs(final - PAPER_FINAL_REWARDS[MIDDLE])
+
+    return max(VARIANTS, key=likeness)
 
 
 def _study(name: str, variants: list[str], seeds: list[int]) -> Study:

@@ -14,6 +14,7 @@ from walkerlab.runs.run import Run
 from walkerlab.settings import Settings
 from walkerlab.studies.statistics import Estimate, mean_of
 from walkerlab.studies.study import TERRAINS, Study
+from walkerlab.studies.weightless import is_weightless, shipped_score
 
 WINDOW = 100
 MOST_NAMED = 10
@@ -31,6 +32,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "final": Measure(f"Last {WINDOW} training episodes"),
+    "final_at_equal": Measure(f"Last {WINDOW} training episodes, at an equal count"),
     "early": Measure("First tenth of training"),
     "learning_time": Measure("Episodes to a mean of 0"),
     "score": Measure("Test score"),
@@ -90,7 +92,7 @@ class Result:
     def measures(self) -> dict[str, list[float]]:
         pairs = zip(self.logs, self.scores, strict=True)
         seeds = [measure_seed(log, score) for log, score in pairs]
-        return {name: [seed[name] for seed in seeds] for name in MEASURES}
+        return {name: [seed[name] for seed in seeds] for name in seeds[0]}
 
     @cached_property
     def gaits(self) -> list[dict[str, float]]:
@@ -101,7 +103,13 @@ Results = Mapping[str, Result]  # by the label of the group
 
 
 def study_score(run: Run) -> Score | None:
-    return kept_score(run, "best", TERRAINS) if run.has_ended and run.has_actor else None
+    if run.has_ended and run.has_actor:
+        return kept_score(run, "best", TERRAINS)
+    return shipped_score(run)
+
+
+def has_actors(found: Results) -> bool:
+    return not any(is_weightless(run) for result in found.values() for run in result.runs)
 
 
 def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
@@ -115,7 +123,18 @@ def results(study: Study, runs: Sequence[Run | None]) -> dict[str, Result]:
 
 
 def measures_of(found: Results) -> dict[str, dict[str, list[float]]]:
-    return {label: result.measures for label, result in found.items()}
+    """Each group's own measures, and the one that depends on the others."""
+    count = equal_count(found)
+    return {
+        label: result.measures
+        | {"final_at_equal": [log["reward"][:count].tail(WINDOW).mean() for log in result.logs]}
+        for label, result in found.items()
+    }
+
+
+def equal_count(found: Results) -> int | None:
+    """The smallest budget in episodes, which is as far as the groups can be compared."""
+    return min(filter(None, (result.settings.episodes for result in found.values())), default=None)
 
 
 def shortfall(study: Study, found: Results) -> str:

@@ -1,6 +1,6 @@
 """Shipped results that are only a table, as their runs would take too much room.
 
-A table has a row for each setting and seed: `setting`, `seed` and `value`, and perhaps more.
+A table has a row for each setting and seed: `setting`, `seed` and what was measured.
 """
 
 from functools import cache

@@ -14,12 +14,6 @@ DDPG, QUICK_DDPG, CAPPED_DDPG = "DDPG", "Quick DDPG", "Quick DDPG, capped"
 DDPGS = (DDPG, CAPPED_DDPG, QUICK_DDPG)
 PAPER_CAP = 500
 
-# One run of the paper's own network, shipped beside the study.
-TRUE_NETWORK_NAME = "paper-true-network"
-TRUE_NETWORK = Settings(
-    preset="paper", minutes=60, torch_threads=1, evaluations=20, selection_terrains=16
-)
-
 EXPLORING, LESS_NOISE, FEWER_STEPS = "Much exploration", "Less noise", "Fewer roll-out steps"
 SHORT_WARMUP, REGULARISED, TOGETHER = "Short warm-up", "Regularised", "All three"
 
@@ -83,6 +77,7 @@ _CHEETAH_GROUPS: dict[str, Values] = {
 }
 CHEETAH_SCALES: dict[str, tuple[int, Values]] = {
     "classroom": (5, {"steps": 120_000, "actor_width": 64, "critic_width": 64, "evaluations": 4}),
+    "long": (5, {"steps": 500_000, "actor_width": 64, "critic_width": 64, "evaluations": 10}),
     "full": (10, {}),
 }
 # The post's other two knobs. The middle values are those of "Much exploration".

@@ -19,6 +19,7 @@ from walkerlab.scheduling.scheduler import SCHEDULER, Job
 from walkerlab.settings import World
 from walkerlab.studies.results import Result, results, study_score
 from walkerlab.studies.study import Study
+from walkerlab.studies.weightless import shipped_episode
 from walkerlab.tasks import get_task
 from walkerlab.tasks.disturbance import Disturbance
 from walkerlab.views import inside as insides
@@ -90,6 +91,10 @@ def of_runs(make: Callable[..., Made], runs: Sequence[Run], *more: Any, **named:
 @_kept(64)
 def _made(key: str, _make: Callable[[], object]) -> object:
     return _make()
+
+
+def shipped_recording(run: Run) -> Recording:
+    return _recorded(run.id, lambda: shipped_episode(run))
 
 
 def uploaded(data: bytes) -> Recording:

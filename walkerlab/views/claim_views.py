@@ -6,7 +6,7 @@ import pandas as pd
 
 from walkerlab.studies import sources
 from walkerlab.studies.claims import CLAIMS, PAPER_MINUTES, Above, Measures, Verdict
-from walkerlab.studies.results import MEASURES, Results, measures_of
+from walkerlab.studies.results import MEASURES, Results, equal_count, measures_of
 from walkerlab.studies.study import Source
 from walkerlab.views.figure import Figure, marks, spec_of
 from walkerlab.views.palette import GUIDE_COLOUR, RUN_COLOURS
@@ -40,6 +40,9 @@ def conclusion(source: Source, found: Results) -> str:
         "does not hold": "DDPG ends above PPO, unlike in the paper.",
         "inconclusive": "These seeds do not show whether PPO ends above DDPG.",
     }[verdicts[0]]
+    episodes = equal_count(found)
+    if sources.MIDDLE in found and episodes != found[sources.MIDDLE].settings.episodes:
+        ranking += f" That is after {episodes} episodes, which is as far as DDPG ran."
     if PAPER_MINUTES.keys() <= found.keys():
         best = _highest(measures, "final", list(PAPER_MINUTES)).split()[1]
         ranking += f" Its best noise is 0.50, and ours is {best}."

@@ -26,14 +26,16 @@ PAPER_FIGURES = {
     "Figure 2b. PPO at three noise levels": (sources.LOW, sources.MIDDLE, sources.HIGH),
 }
 # As in the paper, PPO is blue and DDPG red.
-_PAPER_ORDER = (sources.MIDDLE, sources.DDPG, sources.LOW, sources.HIGH)
+PAPER_COLOURS = dict(
+    zip((sources.MIDDLE, sources.DDPG, sources.LOW, sources.HIGH), RUN_COLOURS, strict=False)
+)
 
 
 def colours_of(study: Study, shown: Results) -> dict[str, str]:
     """A setting keeps its colour from chart to chart, unless there are too many to go round."""
     labels = [group.label for group in study.groups]
     if study.source == "paper":
-        labels = list(dict.fromkeys([*_PAPER_ORDER, *labels]))
+        labels = list(dict.fromkeys([*PAPER_COLOURS, *labels]))
     if len(labels) > len(RUN_COLOURS):
         labels = list(shown)
     return dict(zip(labels, cycle(RUN_COLOURS)))

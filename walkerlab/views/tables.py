@@ -75,7 +75,7 @@ def _noise(settings: Settings) -> str:
 def scores(runs: Sequence[Run]) -> pd.DataFrame:
     rows = []
     for run in runs:
-        score = (kept_score(run) or study_score(run)) if run.has_actor else None
+        score = (run.has_actor and kept_score(run)) or study_score(run)
         recent, done = run.log().tail(MEAN_WINDOW), run.counters
         rows.append(
             {

@@ -10,13 +10,13 @@ from walkerlab.gait.measures import MEASURES
 from walkerlab.runs.names import slug
 from walkerlab.runs.run import Run
 from walkerlab.studies import sources
-from walkerlab.studies.results import Results
+from walkerlab.studies.results import Results, has_actors
 from walkerlab.studies.study import Study
 from walkerlab.ui import cached, links, pickers
 from walkerlab.ui.downloads import download, figure_downloads
 from walkerlab.ui.layout import chart, plain
 from walkerlab.ui.links import tabs
-from walkerlab.ui.studies import claims_tab, paper_tabs
+from walkerlab.ui.studies import claims_tab, paper_tabs, shipped_tabs
 from walkerlab.views import study_charts, study_tables, sweep_charts, tables
 from walkerlab.views.figure import Figure
 from walkerlab.views.palette import RUN_COLOURS
@@ -33,7 +33,9 @@ def show(
         views = {"Curves": curves} | views
     if study.source:
         views["Claims"] = partial(claims_tab.show, study.source, found)
-    views |= {"Curves": curves, "Gaits": partial(_gaits, found)}
+    views["Curves"] = curves
+    if has_actors(found):
+        views["Gaits"] = partial(_gaits, found)
     if not study.source and sweep_charts.swept_numbers(found):
         measures = {"Gait measures": partial(_gait_measures, study, found)}
         # Scores in different worlds do not compare, so there the gait leads.
@@ -42,7 +44,8 @@ def show(
         if sources.MIDDLE in found:
             views["Figures 3 and 4"] = partial(paper_tabs.test_episode, found[sources.MIDDLE])
         views["The 500-step cap"] = partial(paper_tabs.cap, study, found)
-        views["The 4 × 1024 network"] = partial(paper_tabs.true_network, every_run)
+        views["Both sizes"] = partial(shipped_tabs.sizes, every_run)
+        views["Its noise order"] = shipped_tabs.noise_order
     views["Runs"] = partial(_runs, study, found, runs)
     tabs(views, key=f"{study.source or 'sweep'}-view")
     if lines := study_tables.shrunk(study):

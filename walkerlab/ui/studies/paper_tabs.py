@@ -1,18 +1,16 @@
 """The findings that only the paper's study has."""
 
-from collections.abc import Sequence
 
 import streamlit as st
 
-from walkerlab.runs.run import Run
 from walkerlab.studies import sources
 from walkerlab.studies.results import Result, Results
 from walkerlab.studies.study import Study
+from walkerlab.studies.weightless import is_weightless
 from walkerlab.ui import cached, pickers
 from walkerlab.ui.layout import chart, plain
 from walkerlab.ui.watch import episode_tab
 from walkerlab.views import claim_views, study_charts, study_tables
-from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
 
 
 def beside_the_curves(study: Study, found: Results) -> None:
@@ -22,7 +20,7 @@ def beside_the_curves(study: Study, found: Results) -> None:
         ours = study.groups[0].resolved()
         st.caption(
             "The paper trained a 4 × 1024 actor on a GPU. These runs trained a "
-            f"{ours.actor_layers} × {ours.actor_width} actor, beside other runs."
+            f"{ours.actor_layers} × {ours.actor_width} actor, each on one core."
         )
     why.markdown(
         "**Why does DDPG look better on Compare?** The examples there use our quick presets, "
@@ -33,6 +31,10 @@ def beside_the_curves(study: Study, found: Results) -> None:
 
 
 def test_episode(result: Result) -> None:
+    if is_weightless(first := result.runs[0]):
+        st.markdown(f"Seed 1 of {result.label}, recorded on terrain 0. Its actor is not shipped.")
+        episode_tab.show(cached.shipped_recording(first), first.name, None, "best")
+        return
     run = result.median_run
     with st.container(horizontal=True, vertical_alignment="bottom"):
         terrain = pickers.terrain()
@@ -50,16 +52,3 @@ def cap(study: Study, found: Results) -> None:
         st.dataframe(study_tables.cap_cost(ddpgs), hide_index=True)
         figure = study_charts.training_curves(ddpgs, study_charts.colours_of(study, found), "steps")
         chart(figure, "Training reward with and without the cap")
-
-
-def true_network(every_run: Sequence[Run]) -> None:
-    for run in every_run:
-        if run.is_in_shipped_study and run.name == sources.TRUE_NETWORK_NAME:
-            done = run.counters
-            st.write(
-                f"PPO at noise 0.50 with the paper's own actor: one shipped seed, on one core. "
-                f"In {done.seconds / 60:.0f} min it ran {done.episodes:,} episodes, at "
-                f"{done.steps / done.seconds:,.0f} steps a second. Its weights are not shipped."
-            )
-            chart(reward_curves([run]), "Reward of each training episode")
-            st.caption(HOW_TO_READ)

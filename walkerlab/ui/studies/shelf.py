@@ -9,7 +9,7 @@ from walkerlab.bundles.packing import pack_study
 from walkerlab.runs.run import Run
 from walkerlab.runs.store import Store
 from walkerlab.studies.conduct import lacking_runs
-from walkerlab.studies.results import shortfall
+from walkerlab.studies.results import has_actors, shortfall
 from walkerlab.studies.shelf import StoredStudy
 from walkerlab.studies.sources import SCALES, source_study
 from walkerlab.studies.study import Source
@@ -22,6 +22,7 @@ from walkerlab.ui.visitors import visitor
 from walkerlab.views import claim_views, study_tables
 
 POLL_SECONDS = 3
+OPENS_ON = ("paper", "cheetah", "noise")  # of the shipped studies, one for each tab
 
 Runs = list[Run | None]  # one for each slot
 
@@ -51,7 +52,7 @@ def show(source: Source | None, studies: Sequence[StoredStudy], every_run: Seque
     with controls, errors_shown():
         if may_change and lacking_runs(study, runs):
             launch.study_button("Continue", study, every_run)
-        if found:
+        if found and has_actors(found):
             export_button(study.title, stored.id, partial(pack_study, stored, Store()))
         meaning = "Its runs stay, and the same study would find them again."
         if may_change and actions.button(
@@ -73,8 +74,8 @@ def _choose(studies: Sequence[StoredStudy], key: str) -> StoredStudy | None:
 
     def place(stored: StoredStudy) -> int:
         if stored.is_shipped:
-            return 1
-        return 0 if stored.study.owner == visitor().key or not is_shared() else 2
+            return 1 if stored.path.name in OPENS_ON else 2
+        return 0 if stored.study.owner == visitor().key or not is_shared() else 3
 
     by_id = {stored.id: stored for stored in sorted(studies, key=place)}
     if not by_id:
