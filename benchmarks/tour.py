@@ -1,12 +1,14 @@
-"""Every command and page, timed once on a small run and on the largest ones that are shipped."""
+"""Every command, page and Python call, timed once on a small run and on the largest ones that are shipped."""
 
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import walkerlab
 from benchmarks import results
 from benchmarks.app_speed import seconds
 from tests.browser import chromium, server, settle
@@ -21,11 +23,18 @@ COMMANDS_OF_A_RUN = {
     "evaluate": "evaluate {run}",
     "test": "test {run} --out out",
     "gait": "gait {run}",
+    "diagnose": "diagnose {run}",
+    "export as ONNX": "export {run} --out {run}.onnx",
     "export": "export {run} --out {run}.zip",
     "import": "import {run}.zip",
     "leaderboard": "leaderboard --task {task}",
 }
-OTHER_COMMANDS = ("list", "export noise --out noise.zip", "export paper --out paper.zip")
+OTHER_COMMANDS = (
+    "list",
+    "homework work",
+    "export noise --out noise.zip",
+    "export paper --out paper.zip",
+)
 # Each page's address, and what must be drawn before it counts as loaded.
 PAGES_OF_A_RUN = {
     "Train": ("?task={Task}", CHART),
@@ -33,16 +42,34 @@ PAGES_OF_A_RUN = {
     "Replay": ("watch?run={run}&terrain=8&view=Replay", REPLAY),
     "Gait": ("watch?run={run}&terrain=9&view=Gait", CHART),
     "Side by side": ("watch?run={run}&terrain=10&view=Side+by+side", REPLAY),
+    "Inside": ("watch?run={run}&terrain=12&view=Inside", REPLAY),
     "Disturb": ("watch?run={run}&terrain=11&view=Disturb", REPLAY),
     "Compare": ("compare?runs={run}", CHART),
     "Runs": ("runs?run={run}", TABLE),
 }
 OTHER_PAGES = {
-    "studies": "[data-testid=stTable]",
-    "studies?kind=The+cheetah": "[data-testid=stTable]",
-    "studies?kind=Sweeps": CHART,
+    "build": REPLAY,
+    "build?gravity=3.1&thigh_length=1.7&slope=-7&change=Goal&goal=hop": REPLAY,
+    "studies": CHART,
+    "studies?paper-view=Claims": CHART,
+    "studies?paper-view=Both+sizes": CHART,
+    "studies?kind=The+cheetah": CHART,
+    "studies?kind=The+cheetah&cheetah-view=Gaits": "img[alt^='The gait']",
+    "studies?kind=Sweeps&sweep=shipped-froude": CHART,
+    "studies?kind=Our+additions": CHART,
     "learn": REPLAY,
-    "learn?course=Hardcore": REPLAY,
+    "learn?topic=The+robot&course=Hardcore": REPLAY,
+    "learn?topic=Noise": CHART,
+    "learn?topic=Algorithms": CHART,
+}
+CALLS_OF_A_RUN: dict[str, Callable[[str], object]] = {
+    "load_policy": walkerlab.load_policy,
+    "record": lambda run: walkerlab.record(walkerlab.load_policy(run), seed=13),
+    "record and measure_gait": lambda run: walkerlab.measure_gait(
+        walkerlab.record(walkerlab.load_policy(run), seed=14)
+    ),
+    "evaluate, 10 terrains": lambda run: walkerlab.evaluate(run, 10, seed=200),
+    "make_env and reset": lambda run: walkerlab.make_env(filled("{task}", run)).reset(seed=15),
 }
 
 
@@ -79,8 +106,14 @@ def pages(folder: Path) -> dict[str, Any]:
         return found | {path: timed(path, drawn) for path, drawn in OTHER_PAGES.items()}
 
 
+def calls(_folder: Path) -> dict[str, Any]:
+    return {
+        name: [seconds(partial(call, run)) for run in RUNS] for name, call in CALLS_OF_A_RUN.items()
+    }
+
+
 def main() -> None:
-    parts = {"commands": commands, "pages": pages}
+    parts = {"commands": commands, "pages": pages, "calls": calls}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             found = parts[part](Path(folder))

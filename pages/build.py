@@ -9,7 +9,7 @@ from walkerlab.training.parents import same_robot
 from walkerlab.ui import links, pickers, player
 from walkerlab.ui.build import body_tab, goal_tab, ground_tab, trial
 from walkerlab.ui.layout import errors_shown, plain
-from walkerlab.ui.settings_form import in_labels
+from walkerlab.ui.setting_widgets import in_labels
 
 runs = Store().runs()
 walkers = [run for run in runs if run.has_actor and same_robot(run, "walker")]

@@ -93,7 +93,17 @@ def test_the_app_listens_on_loopback_and_sends_nothing():
 
 
 STUDY_TABS = {
-    "paper": ("The paper", ["Scores", "Curves", "Figures 3 and 4", "The 500-step cap"]),
+    "paper": (
+        "The paper",
+        [
+            "Scores",
+            "Curves",
+            "Figures 3 and 4",
+            "The 500-step cap",
+            "Both sizes",
+            "Its noise order",
+        ],
+    ),
     "cheetah": ("The cheetah", ["Claims", "Curves", "Runs"]),
     "sweep": ("Sweeps", ["Scores", "Gaits"]),
 }
@@ -152,6 +162,13 @@ def test_next_leads_through_every_step_and_each_slider_works_at_both_ends():
         app.button("next").click().run()
         seen += 1
     assert seen == 10 and app.radio
+
+
+def test_the_large_actors_figures_come_from_its_recorded_episode():
+    app = opened("Studies", paper="shipped-paper-large", **{"paper-view": "Figures 3 and 4"})
+    assert len(app.get("vega_lite_chart")) == 2 and not app.error
+    assert "Gaits" not in [tab.label for tab in app.tabs]
+    assert "Export" not in [button.label for button in app.button]
 
 
 def test_the_studies_page_leads_with_a_conclusion_that_follows_from_the_verdicts():

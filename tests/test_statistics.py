@@ -82,7 +82,7 @@ def noise(measure, *values):
 
 # For each claim: the means that its source describes, then ways in which each part could be false.
 WORLDS = {
-    "P1": [{"final": {s.MIDDLE: 150, s.DDPG: -100}}, {"final": {s.DDPG: 250}}],
+    "P1": [{"final_at_equal": {s.MIDDLE: 150, s.DDPG: -100}}, {"final_at_equal": {s.DDPG: 250}}],
     "P2": [noise("final", 50, 150, 100), {"final": {s.LOW: 250}}, {"final": {s.HIGH: 250}}],
     "P3": [noise("early", -20, -80, -100), {"early": {s.MIDDLE: 50}}, {"early": {s.HIGH: 50}}],
     "P4": [noise("final", 50, 150, 100), {"final": {s.MIDDLE: 5}}, {"final": {s.HIGH: 5}}],

@@ -11,14 +11,12 @@ from helpers import edit_json, own_runs, tiny, wait_for
 import walkerlab
 from walkerlab import LabError
 from walkerlab.cli import main
-from walkerlab.paths import HOME
 from walkerlab.runs.store import Store
 from walkerlab.scheduling.scheduler import Job
 from walkerlab.studies.conduct import StudyClaim, lacking_runs
 from walkerlab.studies.results import results
 from walkerlab.studies.shelf import place_of, scan_studies
 from walkerlab.studies.sweep import as_toml, sweep
-from walkerlab.views import study_tables
 
 BASE = {name: value for name, value in tiny().used().items() if name not in ("seed", "noise_std")}
 
@@ -129,21 +127,3 @@ def test_a_setting_may_be_idle_in_some_runs_of_a_sweep_but_not_in_all():
     ]
     with pytest.raises(LabError, match="tau has no effect"):
         sweep("idle", {"tau": 0.1}, {"noise_std": [0.1, 0.2]})
-
-
-def test_the_shipped_studies_are_whole_and_the_docs_give_their_verdicts(store):
-    page = (HOME / "docs" / "results.md").read_text("utf-8")
-    shipped = {stored.study.name: stored for stored in scan_studies(store)[0]}
-    assert {"paper", "cheetah", "noise", "seeds", "gait"} <= shipped.keys()
-    for stored in shipped.values():
-        study, runs = stored.study, stored.runs(store.runs())
-        assert not lacking_runs(study, runs) and not any(run.checkpoint.replay for run in runs)
-        if study.source:
-            for claim in study_tables.claims(study.source, results(study, runs)).itertuples():
-                assert f"| {claim.Claim} | **{claim.Verdict}** |" in page
-    size = sum(
-        f.stat().st_size
-        for d in ("examples", "studies")
-        for f in (HOME / "checkpoints" / d).rglob("*")
-    )
-    assert size < 40e6

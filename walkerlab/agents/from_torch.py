@@ -24,7 +24,7 @@ def policy_of(network: object, task: Task, action_repeat: int) -> Policy:
         raise LabError(f"{RULE}. This is a {type(network).__name__}.")
     modules = list(_flattened(network))
     is_squashed = bool(modules) and type(modules[-1]) is nn.Tanh
-    body = modules[: len(modules) - is_squashed]
+    body = modules[:-1] if is_squashed else modules
     linears, between = [m for m in body[::2] if type(m) is nn.Linear], {*map(type, body[1::2])}
     if 2 * len(linears) - 1 != len(body) or len(between) > 1 or between - ACTIVATIONS.keys():
         raise LabError(f"{RULE}. This has {', '.join(type(m).__name__ for m in modules)}.")

@@ -38,10 +38,8 @@ def half_mirrored(kit: Kit, rollout: list[Step], played: Experience) -> Iterator
     """
     # Swapped before normalising, as a parent's normaliser may not treat both legs alike.
     images = np.vstack([step.observation for step in rollout])[:, kit.task.mirrored_observation]
-    observation, action = (
-        kit.normalise(kit.tensor(images)),
-        played.action[:, kit.task.mirrored_action],
-    )
+    observation = kit.normalise(kit.tensor(images))
+    action = played.action[:, kit.task.mirrored_action]
     apart = (observation - played.observation).norm(dim=1, keepdim=True) > LEGS_APART
     kit.normalise.update(images)
     while True:

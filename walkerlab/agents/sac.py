@@ -98,12 +98,7 @@ class SAC:
         q = self.critics.lowest_target(next_observation, action)
         return q - self.temperature * log_probability
 
-    def actor_loss(
-        self,
-        batch: Transitions,
-        action: Tensor,
-        log_probability: Tensor,
-    ) -> Tensor:
+    def actor_loss(self, batch: Transitions, action: Tensor, log_probability: Tensor) -> Tensor:
         q = self.critics.lowest(batch.observation, action)
         return (self.temperature * log_probability - q).mean()
 

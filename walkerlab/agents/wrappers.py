@@ -91,9 +91,8 @@ class Inheriting(Wrapper):
             if name.endswith("actor"):
                 network.imitate(parent.layers)
                 _, bias = network.layers[-1]
-                bias.detach()[kit.task.action_size :] = math.log(
-                    INHERITED_STD
-                )  # only SAC has these
+                log_stds = bias.detach()[kit.task.action_size :]  # only SAC has any
+                log_stds.fill_(math.log(INHERITED_STD))
 
     def learn(self) -> Iterator[Metrics]:
         actor, critic = self.kit.optimizers["actor"], self.kit.optimizers["critic"]

@@ -31,6 +31,9 @@ class Parser(argparse.ArgumentParser):
         raise SettingsError(f"{message}. See `{self.prog} --help`.")
 
 
+NewCommand = Callable[..., Parser]  # given its name and its action
+
+
 def build_parser() -> Parser:
     shared = Parser(add_help=False)
     shared.add_argument(
@@ -54,6 +57,12 @@ def build_parser() -> Parser:
     serving = command("app", app)
     serving.add_argument("--share", action="store_true", help="serve the class, behind a passcode")
 
+    for add in (_add_training, _add_looking, _add_study, _add_handing_in, _add_coursework):
+        add(command)
+    return parser
+
+
+def _add_training(command: NewCommand) -> None:
     train = command("train", commands.train)
     train.add_argument("--name", help="a label for the run")
     train.add_argument("--notes", default="", help="text that travels with the run")
@@ -69,6 +78,8 @@ def build_parser() -> Parser:
     for name in BUDGETS:
         resume.add_argument(f"--{name}", metavar="N", help=f"train for this many more {name}")
 
+
+def _add_looking(command: NewCommand) -> None:
     listing = command("list", commands.list_runs)
 
     evaluate = command("evaluate", commands.evaluate, takes_run=True)
@@ -78,14 +89,28 @@ def build_parser() -> Parser:
     gait = command("gait", commands.gait, takes_run=True)
     diagnose = command("diagnose", commands.diagnose, takes_run=True)
 
+    for sub in (evaluate, test, gait):
+        sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")
+        sub.add_argument("--actor", default="best", help="best, latest, or a snapshot's steps")
+    for sub in (listing, evaluate, gait, diagnose):
+        sub.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+
+
+def _add_study(command: NewCommand) -> None:
     studying = command("study", study)
     studying.add_argument("which", metavar="paper|cheetah|FILE.toml")
-    studying.add_argument("--scale", help="classroom (the default) or full; for paper also reduced")
+    studying.add_argument(
+        "--scale",
+        help="classroom (the default) or full; for paper also reduced or large, "
+        "and for cheetah long",
+    )
     studying.add_argument("--scheduler", metavar="ADDRESS", help="train on this Dask cluster")
     studying.add_argument(
         "--workers", type=int, metavar="N", help="runs at a time (default: cores)"
     )
 
+
+def _add_handing_in(command: NewCommand) -> None:
     export = command("export", hand_in.export)
     export.add_argument(
         "run", metavar="RUN|STUDY", help="a run's name or folder, or a study's name"
@@ -112,19 +137,14 @@ def build_parser() -> Parser:
     ranking.add_argument("--all", dest="everyone", action="store_true", help="your own runs too")
     ranking.add_argument("--out", type=Path, metavar="FILE.csv", help="also write a spreadsheet")
 
+
+def _add_coursework(command: NewCommand) -> None:
     command("homework", coursework.homework).add_argument("folder", type=Path, metavar="DIR")
     command("check", coursework.check).add_argument("file", type=Path, metavar="FILE.py")
     marking = command("mark", coursework.mark)
     marking.add_argument("assignment", type=Path, metavar="ASSIGNMENT.toml")
     marking.add_argument("hand_ins", type=Path, metavar="HANDINS", help="a folder, or a zip")
     marking.add_argument("--out", type=Path, metavar="FILE.csv", help="write a spreadsheet")
-
-    for sub in (evaluate, test, gait):
-        sub.add_argument("--seed", type=int, default=0, help="the (first) terrain (default: 0)")
-        sub.add_argument("--actor", default="best", help="best, latest, or a snapshot's steps")
-    for sub in (listing, evaluate, gait, diagnose):
-        sub.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
-    return parser
 
 
 def _flag(setting: str) -> str:

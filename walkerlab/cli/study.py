@@ -34,7 +34,9 @@ def study(
     claim = StudyClaim(store, chosen)
     runs = claim.runs()
     lacking = len(lacking_runs(chosen, runs))
-    time = f", in about {in_words(seconds_needed(chosen, runs))}" * bool(lacking and not scheduler)
+    time = ""
+    if lacking and not scheduler:
+        time = f", in about {in_words(seconds_needed(chosen, runs))}"
     out.print(f"Study {chosen.title}: {lacking} of {len(runs)} runs to do{time}.")
     for line in study_tables.shrunk(chosen):
         out.print(line)

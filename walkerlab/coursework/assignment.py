@@ -132,10 +132,10 @@ def checked_assignment(table: dict[str, Any], place: str) -> Assignment:
         if first["type"] != "extra_forbidden":
             raise SettingsError(f"{place}: {key}: {first['msg']}.") from None
         meant = meant_by(key, [*Assignment.model_fields, *Criterion.model_fields])
-        hint = " It belongs elsewhere in the file." if meant == key else f" Did you mean {meant}?"
-        raise SettingsError(
-            f"{place}: there is no key {key!r} there.{hint * bool(meant)}"
-        ) from None
+        hint = f" Did you mean {meant}?" if meant else ""
+        if meant == key:
+            hint = " It belongs elsewhere in the file."
+        raise SettingsError(f"{place}: there is no key {key!r} there.{hint}") from None
     for name in assignment.locked:
         if name in ("code", "seed", *BUDGETS, *World.model_fields):
             raise SettingsError(

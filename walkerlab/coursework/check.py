@@ -85,10 +85,8 @@ def _shown(exercise: Exercise, case: tuple[Any, ...]) -> str:
 
 def _agent_fault(code: StudentCode) -> str:
     """A toy task with the walker's sizes, which pays for larger actions."""
-    settings, task = (
-        Settings(code=code.source, envs=TOY_ROBOTS, rollout_steps=8),
-        get_task("walker"),
-    )
+    settings = Settings(code=code.source, envs=TOY_ROBOTS, rollout_steps=8)
+    task = get_task("walker")
     agent, random, updates = OwnLearner(code, settings.algorithm, task), np.random.default_rng(0), 0
     states = random.normal(0, 0.1, (TOY_DECISIONS + 1, TOY_ROBOTS, task.observation_size))
     states, before = states.astype(np.float32), agent.policy()

@@ -26,11 +26,9 @@ class Playthrough:
     ) -> None:
         if not 0 <= seed <= MAX_TERRAIN:
             raise SettingsError(f"seed must be from 0 to {MAX_TERRAIN:,}, not {seed}.")
-        self.act, self.task, self.disturbance = (
-            for_one_episode(policy),
-            get_task(world),
-            disturbance,
-        )
+        self.act = for_one_episode(policy)
+        self.task = get_task(world)
+        self.disturbance = disturbance
         if isinstance(policy, Policy) and len(policy.input_mean) != self.task.observation_size:
             raise LabError(f"This policy was not trained on the {world.task}: give its own task.")
         self.action_repeat: int = getattr(policy, "action_repeat", 1)

@@ -20,7 +20,7 @@ def actor_of(model: Any) -> nn.Sequential:
     if (np.abs([model.action_space.low, model.action_space.high]) != 1).any():
         raise LabError("The model's actions must run from -1 to 1.")
     if hasattr(policy, "mlp_extractor"):  # PPO and A2C
-        squash = [nn.Tanh()] * policy.squash_output
+        squash = [nn.Tanh()] if policy.squash_output else []
         return nn.Sequential(policy.mlp_extractor.policy_net, policy.action_net, *squash)
     if hasattr(actor, "latent_pi"):  # SAC
         return nn.Sequential(actor.latent_pi, actor.mu, nn.Tanh())

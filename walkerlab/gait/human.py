@@ -13,11 +13,9 @@ from walkerlab.episode import Array, Episode
 from walkerlab.gait.strides import Strides, over_cycle
 
 DUTY_FACTOR, DOUBLE_SUPPORT = 0.59, 0.19
-THIGH, KNEE, FORCE = (
-    "Hip: thigh from vertical (°)",
-    "Knee flexion (°)",
-    "Force (body weights)",
-)
+THIGH = "Hip: thigh from vertical (°)"
+KNEE = "Knee flexion (°)"
+FORCE = "Force (body weights)"
 
 
 @cache

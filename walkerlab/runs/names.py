@@ -39,8 +39,10 @@ def free_name(name: str, taken: Container[str]) -> str:
 
 
 def default_name(settings: Settings) -> str:
-    words: list[str] = [settings.task] * (settings.task != "walker")
-    words += [settings.algo, *[settings.preset] * (settings.preset != "quick")]
+    words: list[str] = [] if settings.task == "walker" else [settings.task]
+    words.append(settings.algo)
+    if settings.preset != "quick":
+        words.append(settings.preset)
     if settings.alterations:
         words.append("altered")
     if settings.code and settings.algo != "own":
@@ -54,4 +56,4 @@ def slug(name: str) -> str:
     """A form of a name that is safe in a file name on any system."""
     kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._" else " " for c in name)
     safe = "-".join("".join(kept).split())[:SLUG_LENGTH].strip("-.") or "run"
-    return "run-" * bool(_WINDOWS_DEVICE.match(safe)) + safe
+    return f"run-{safe}" if _WINDOWS_DEVICE.match(safe) else safe

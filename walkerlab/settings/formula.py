@@ -158,7 +158,7 @@ def _compiled(node: ast.expr, depth: int = 0) -> Compiled:
         case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
             function, count = FUNCTIONS[name]
             if len(arguments) != count:
-                raise FormulaError(f"{name} takes {count} value{'s' * (count > 1)}", name)
+                raise FormulaError(f"{name} takes {count} value{'s' if count > 1 else ''}", name)
             return applied(function, *arguments)
         case ast.Call(ast.Name(name)) if name not in FUNCTIONS:
             raise _unknown("function", name, list(FUNCTIONS))
@@ -176,7 +176,8 @@ def _all_hold(comparisons: list[ast.cmpop], sides: tuple[Any, ...]) -> Any:
 def _unknown(kind: str, name: str, known: list[str]) -> FormulaError:
     reordered = (other for other in known if {*other.split("_")} == {*name.split("_")})
     meant = next(reordered, None) or meant_by(name, known)
-    return FormulaError(f"there is no {kind} {name!r}" + f" (try {meant})" * bool(meant), name)
+    hint = f" (try {meant})" if meant else ""
+    return FormulaError(f"there is no {kind} {name!r}{hint}", name)
 
 
 def _not_allowed(node: ast.expr) -> FormulaError:
@@ -192,4 +193,5 @@ def _unsound(label: str, value: float, values: Values, row: int) -> FormulaError
     names = {node.id for node in ast.walk(_tree(label)) if isinstance(node, ast.Name)}
     state = " and ".join(f"{name} is {values[name][row]:.3g}" for name in values if name in names)
     fault = f"is beyond ±{LARGEST_TERM:,.0f}" if np.isfinite(value) else "is not finite"
-    return FormulaError(f"the term {label} {fault}" + f" when {state}" * bool(state), label)
+    when = f" when {state}" if state else ""
+    return FormulaError(f"the term {label} {fault}{when}", label)

@@ -59,10 +59,8 @@ class Biped:
         for block in terrain.blocks:
             self.terrain[0].CreatePolygonFixture(vertices=block, friction=friction)
         edge = Box2D.b2EdgeShape()
-        fixture, points = (
-            Box2D.b2FixtureDef(shape=edge, friction=friction),
-            terrain.surface.tolist(),
-        )
+        fixture = Box2D.b2FixtureDef(shape=edge, friction=friction)
+        points = terrain.surface.tolist()
         for edge.vertex1, edge.vertex2 in pairwise(points):
             self.terrain[0].CreateFixture(fixture)
         self.hull: Box2D.b2Body
@@ -75,11 +73,9 @@ class Biped:
         """Put a new robot at the start, and push it with this many newtons for its first step."""
         for body in [self.hull, *self.legs] if self.legs else []:
             self.world.DestroyBody(body)
-        thigh, shin, width = (
-            self.design.thigh_length,
-            self.design.shin_length,
-            self.design.leg_width,
-        )
+        thigh = self.design.thigh_length
+        shin = self.design.shin_length
+        width = self.design.leg_width
         top = START_HEIGHT + thigh + shin
         self.hull = self.world.CreateDynamicBody(position=(START_X, top), userData=HULL_MARK)
         density = HULL_DENSITY * self.design.hull_mass / HULL_MASS

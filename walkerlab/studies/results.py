@@ -144,9 +144,8 @@ def shortfall(study: Study, found: Results) -> str:
         runs = found[group.label].runs if group.label in found else []
         seeds = [seed for seed in group.seeds if seed not in {run.settings.seed for run in runs}]
         if seeds:
-            lacking.append(
-                f"{group.label} (seed{'s' * (len(seeds) > 1)} {_first_few(seeds, ', ')})"
-            )
+            word = "seeds" if len(seeds) > 1 else "seed"
+            lacking.append(f"{group.label} ({word} {_first_few(seeds, ', ')})")
     if not lacking:
         return ""
     done = sum(len(result.runs) for result in found.values())

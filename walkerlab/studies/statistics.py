@@ -20,11 +20,12 @@ class Estimate(NamedTuple):
         return Estimate(*np.clip(self, least, most).tolist())
 
     def shown(self, pattern: str = ".0f") -> str:
+        if np.isnan(self.value):
+            return "–"
         # Seeds that all agree give an interval of no width, which would claim a false certainty.
-        interval = f" ({self.low:{pattern}} to {self.high:{pattern}})" * bool(
-            self.high - self.low > 1e-9
-        )
-        return "–" if np.isnan(self.value) else f"{self.value:{pattern}}{interval}"
+        if not self.high - self.low > 1e-9:
+            return format(self.value, pattern)
+        return f"{self.value:{pattern}} ({self.low:{pattern}} to {self.high:{pattern}})"
 
 
 def mean_band(values: Array) -> tuple[Array, Array, Array]:

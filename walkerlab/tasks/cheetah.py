@@ -17,7 +17,7 @@ PLANE = [0, 2]  # MuJoCo's x and z: the robot cannot leave their plane
 
 # Places in the model, whose first three joints let the torso move freely.
 MOTOR_JOINTS = slice(3, 9)
-FLOOR, SHAPES, FEET = 0, range(1, 9), (5, 8)
+SHAPES, FEET = range(1, 9), (5, 8)  # shape 0 is the floor
 LEG_OF_SHAPE = (None, None, 0, 0, 0, 1, 1, 1)  # torso, head, back leg, front leg
 TORSO = 1
 UPWARD = 5  # in MuJoCo's three torques and three forces

@@ -65,10 +65,8 @@ class DisturbedWalkers:
 
     def _push_after(self, second: float, random: np.random.Generator) -> Disturbance:
         force = self._strength(self.shaping.random_push, random)
-        at, is_forward = (
-            second + random.uniform(*PUSH_GAPS),
-            random.random() < self.shaping.forward_push_share,
-        )
+        at = second + random.uniform(*PUSH_GAPS)
+        is_forward = random.random() < self.shaping.forward_push_share
         return Disturbance("push", force, at, is_forward)
 
 

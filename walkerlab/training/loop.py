@@ -97,10 +97,8 @@ class Trainer:
         self.save("running")
         if not self.checkpoint.evaluations:
             self.evaluate(waits=False)
-        evaluated, may_end_early = (
-            self.plan.evaluations_due(self.counters),
-            self.plan.stop_at_score is not None,
-        )
+        evaluated = self.plan.evaluations_due(self.counters)
+        may_end_early = self.plan.stop_at_score is not None
         while self.plan.progress(self.counters) < 1:
             if (due := self.plan.evaluations_due(self.counters)) > evaluated:
                 evaluated = due

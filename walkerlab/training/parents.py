@@ -38,7 +38,7 @@ def refuse_misfit(parent: Run, settings: Settings) -> None:
         )
     for name in ("actor_layers", "activation", "squash_mean"):
         if (wanted := getattr(old, name)) != (found := getattr(settings, name)):
-            only_ppo = " Only PPO has that setting." * (not settings.uses(name))
+            only_ppo = "" if settings.uses(name) else " Only PPO has that setting."
             raise SettingsError(
                 f"{name} must be {wanted} to start from {parent.name}, not {found}.{only_ppo}",
                 (name,),

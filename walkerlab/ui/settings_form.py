@@ -1,9 +1,7 @@
-"""Widgets for a run's settings, made from the settings model."""
+"""The Train page's form: a few settings in front, and the rest under Advanced."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import streamlit as st
@@ -15,27 +13,27 @@ from walkerlab.presets import PRESETS
 from walkerlab.presets.additions import ADDITIONS, among
 from walkerlab.presets.paper import STATED_IN_PAPER
 from walkerlab.runs.run import Run
-from walkerlab.settings import ABOUT, BUDGETS, Settings, World, choices, value_type
+from walkerlab.settings import ABOUT, BUDGETS, Settings, World, choices
 from walkerlab.settings.code import AGENT, code_label, defined_in, read_code
 from walkerlab.training.parents import refuse_misfit, same_robot, settings_after
 from walkerlab.training.start import check_machine
 from walkerlab.ui import links, pickers
+from walkerlab.ui.form_links import OF_THE_WORLD, key_of, preset_key
 from walkerlab.ui.gate import is_shared
 from walkerlab.ui.layout import plain
+from walkerlab.ui.setting_widgets import budget, choice, in_labels, widget
 from walkerlab.ui.visitors import own_seed
 
 UP_FRONT = ("code", "task", "algo", "preset", "seed", "noise_std", "noise_schedule", *BUDGETS)
-OF_THE_WORLD = [name for name in ABOUT if name in World.model_fields and name not in UP_FRONT]
 OF_THE_LEARNER = [name for name in ABOUT if name not in (*UP_FRONT, *OF_THE_WORLD)]
 PRESET_HELP = {
     "quick": "Tuned for speed.",
     "best": "Tuned for the highest score. It takes longer.",
     "textbook": "The published algorithm, with none of our additions. It is slow.",
     "paper": "The large network and 5000 episodes of the paper that the Studies page repeats. "
-    "It takes an hour or more.",
+    "It takes over half an hour.",
 }
 PRESET_LABELS = {"quick": "Quick", "best": "Best", "textbook": "Textbook", "paper": "Bingol 2022"}
-USUAL_BUDGETS = {"steps": 500_000, "episodes": 1000, "minutes": 1.0}
 
 Places = dict[str, DeltaGenerator]  # under each setting's widget
 
@@ -45,16 +43,14 @@ def settings_form(
 ) -> tuple[Settings, Run | None]:
     """Settings that this machine can train, and the parent. `is_open` is of `advanced`."""
     with front:
-        task = _choice("task", choices("task"), "walker", "task", help=GLOSSARY["Task"])
-        algo = _choice(
-            "algo", choices("algo"), "ppo", "algo", str.upper, help=GLOSSARY["Algorithm"]
-        )
+        task = choice("task", choices("task"), "walker", "task", help=GLOSSARY["Task"])
+        algo = choice("algo", choices("algo"), "ppo", "algo", str.upper, help=GLOSSARY["Algorithm"])
         additions_place, noise_place = st.container(), st.container(gap="xsmall")
         left, right = st.columns([3, 2], gap="xsmall")
         presets = [name for name, by_algo in PRESETS[task].items() if algo in by_algo]
         with left:
             labels = {name: PRESET_LABELS[name] for name in presets}
-            key = f"{_prefix(task)}{algo}-preset"
+            key = preset_key(task, algo)
             preset = links.option(
                 st.selectbox, "Preset", labels, "quick", key, help=_presets_help(task)
             )
@@ -65,7 +61,7 @@ def settings_form(
     chosen, places = {"task": task, "algo": algo, "preset": preset}, Places()
     resolve: Callable[..., Settings] = partial(settings_after, parent) if parent else Settings
     # Sixty widgets would be most of the work of every click, so they are drawn only when seen.
-    fields = partial(_fields, places=places) if is_open else _folded_fields
+    fields = partial(_fields, places=places if is_open else None)
     of_learner, of_world = advanced.container(), advanced.container()
     try:
         with of_learner:
@@ -100,29 +96,6 @@ def settings_form(
     return settings, parent
 
 
-def link_to(world: World, parent: Run | None = None) -> dict[str, str]:
-    """The choices that open the form in a world of the walker task."""
-    first = dict(settings_after(parent, task="walker").world if parent else World())
-    link = {f"world-{name}": str(value) for name, value in world if value != first[name]}
-    return link | ({"parent": parent.id} if parent else {"task": "walker"})
-
-
-def link_to_settings(settings: Settings) -> dict[str, str]:
-    """The choices that open the form with just these settings."""
-    s, first = settings, settings.of_preset()
-    link: dict[str, str] = {
-        "task": s.task,
-        "algo": s.algo,
-        f"{_prefix(s.task)}{s.algo}-preset": s.preset,
-    }
-    link |= {"seed": str(s.seed), _key(s, "budget-unit"): "steps"}
-    link[_key(s, "budget-steps")] = str(s.steps)
-    changed = [
-        n for n, v in s.used().items() if v != getattr(first, n) and n not in ("seed", "steps")
-    ]
-    return link | {_key(s, name): str(getattr(s, name)) for name in changed}
-
-
 def _own_code() -> dict[str, str]:
     """The path is never in the link, and the file is read afresh each time that the page is."""
     if is_shared():
@@ -146,12 +119,6 @@ def _world_note(world: World) -> None:
         )
 
 
-def in_labels(error: SettingsError) -> str:
-    """The message, with each setting called what the page calls it."""
-    labels = {name: ABOUT[name].label for name in error.settings}
-    return re.sub(r"\w+", lambda word: labels.get(word[0], word[0]), str(error))
-
-
 def _presets_help(task: str) -> str:
     return "\n".join(
         f"- **{PRESET_LABELS[name]}** ({', '.join(algos).upper()}). {PRESET_HELP[name]}"
@@ -164,7 +131,9 @@ def _additions_note(settings: Settings) -> None:
         defined = ", ".join(sorted(defined_in(settings.code)))
         st.markdown(f":violet-badge[Your code] {plain(defined)}, {code_label(settings.code)}")
     added = list(among(ADDITIONS, settings.used()))
-    shown = ", ".join(added[:2]) + f" and {len(added) - 2} more" * (len(added) > 2)
+    shown = ", ".join(added[:2])
+    if len(added) > 2:
+        shown += f" and {len(added) - 2} more"
     st.caption(
         f"Adds {shown or 'nothing'}. Paid {plain(settings.paid)}.",
         help=f"Added to the published algorithm: {', '.join(added) or 'nothing'}. "
@@ -187,28 +156,11 @@ def _parent(runs: Sequence[Run], task: str) -> Run | None:
     return next((run for run in fitting if run.id == chosen), None)
 
 
-def budget(unit: str, amount: float, key: str) -> dict[str, Any]:
-    units = dict(zip(BUDGETS, BUDGETS, strict=True))
-    chosen = links.option(st.selectbox, "Budget in", units, unit, f"{key}-unit")
-    default = amount if chosen == unit else USUAL_BUDGETS[chosen]
-    return {chosen: _number(chosen, default, f"{key}-{chosen}")}
-
-
-def _key(base: Settings, name: str) -> str:
-    if name in OF_THE_WORLD:  # which stays when the algorithm changes
-        return f"world-{name}"
-    return f"{_prefix(base.task)}{base.algo}-{base.preset}-{name}"
-
-
-def _prefix(task: str) -> str:
-    return "" if task == "walker" else f"{task}-"
-
-
 def _noise(base: Settings) -> dict[str, Any]:
     if not base.uses("noise_std"):
         st.info("SAC tunes its own noise, so there is none to choose. Compare plots it.")
         return {}
-    size, key = ABOUT["noise_std"], _key(base, "noise_std")
+    size, key = ABOUT["noise_std"], key_of(base, "noise_std")
     assert size.low and size.high
     std = links.slider(
         size.label, size.low, size.high, base.noise_std, key, step=0.01, help=size.help
@@ -218,15 +170,15 @@ def _noise(base: Settings) -> dict[str, Any]:
     schedules = [
         name for name in choices("noise_schedule") if name != "learned" or base.algo == "ppo"
     ]
-    key, meaning = _key(base, "noise_schedule"), ABOUT["noise_schedule"].help
-    chosen = _choice("noise_schedule", schedules, base.noise_schedule, key, help=meaning)
+    key, meaning = key_of(base, "noise_schedule"), ABOUT["noise_schedule"].help
+    chosen = choice("noise_schedule", schedules, base.noise_schedule, key, help=meaning)
     return {"noise_std": std, "noise_schedule": chosen}
 
 
 def _budget(base: Settings, places: Places) -> dict[str, Any]:
     st.subheader("Budget")
     with st.container(horizontal=True, width=460):
-        ((unit, amount),) = budget(*base.limit, key=_key(base, "budget")).items()
+        ((unit, amount),) = budget(*base.limit, key=key_of(base, "budget")).items()
     places[unit] = _explain(base, unit, amount)
     return {unit: amount}
 
@@ -238,28 +190,24 @@ def _explain(base: Settings, name: str, value: Any) -> DeltaGenerator:
 
 
 def _fields(
-    base: Settings, offered: list[str], chosen: dict[str, Any], places: Places
+    base: Settings, offered: list[str], chosen: dict[str, Any], places: Places | None
 ) -> dict[str, Any]:
+    """The values of those that have an effect. Without `places`, they are not drawn."""
     values: dict[str, Any] = {}
-    for group, names in groupby(offered, key=lambda name: ABOUT[name].group):
-        grid = None
-        for name in names:
-            if base.model_copy(update=chosen | values).could_use(name):
-                if grid is None:
-                    st.subheader(group)
-                    grid = st.grid(4, min_column_width=220)
-                with grid.cell(), st.container(gap="xsmall"):
-                    values[name] = widget(base, name, _key(base, name))
-                    places[name] = _explain(base, name, values[name])
-    return values
-
-
-def _folded_fields(base: Settings, offered: list[str], chosen: dict[str, Any]) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    with links.undrawn():
-        for name in offered:
-            if base.model_copy(update=chosen | values).could_use(name):
-                values[name] = widget(base, name, _key(base, name))
+    grids: dict[str, Any] = {}
+    for name in offered:
+        if not base.model_copy(update=chosen | values).could_use(name):
+            continue
+        if places is None:
+            with links.undrawn():
+                values[name] = widget(base, name, key_of(base, name))
+            continue
+        if (group := ABOUT[name].group) not in grids:
+            st.subheader(group)
+            grids[group] = st.grid(4, min_column_width=220)
+        with grids[group].cell(), st.container(gap="xsmall"):
+            values[name] = widget(base, name, key_of(base, name))
+            places[name] = _explain(base, name, values[name])
     return values
 
 
@@ -269,41 +217,3 @@ def _marks(base: Settings, name: str, value: Any) -> str:
     if base.preset != "paper":
         return ""
     return ":blue-badge[paper]" if name in STATED_IN_PAPER[base.algo] else ":gray-badge[ours]"
-
-
-def widget(base: Settings, name: str, key: str) -> Any:
-    label, default = ABOUT[name].label, getattr(base, name)
-    if default is None:
-        default = USUAL_BUDGETS.get(name)
-    if words := choices(name):
-        return links.option(st.selectbox, label, dict(zip(words, words, strict=True)), default, key)
-    if value_type(name) is bool:
-        return links.toggle(label, default, key)
-    if value_type(name) is str:
-        return links.text(label, default, key)
-    if default is None:
-        return links.text(label, "", key, placeholder="none") or None
-    return _number(name, default, key)
-
-
-def _number(name: str, default: float, key: str) -> Any:
-    kind = value_type(name)
-    # The buttons move the leading digit of a large or small value, and 0.01 of a middling one.
-    step = 10.0 ** int(f"{default:e}".split("e")[1]) if default else 0.1
-    step = max(1, step // 10) if kind is int else step / 10
-    look = {"step": kind(step), "format": "%d" if kind is int else "%g"}
-    return links.number(ABOUT[name].label, kind(default), key, **look)
-
-
-def _choice(
-    name: str,
-    words: Iterable[str],
-    default: str,
-    key: str,
-    shown: Callable[[str], str] = str.capitalize,
-    **look: Any,
-) -> Any:
-    labels = {word: shown(word) for word in words}
-    return links.option(
-        st.segmented_control, ABOUT[name].label, labels, default, key, width="stretch", **look
-    )

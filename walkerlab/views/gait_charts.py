@@ -73,10 +73,8 @@ def _bands(title: str, curves: Curves, colours: dict[str, str]) -> Figure:
 
 
 def phase_portrait(episode: Episode, bounds: Array, pair: str) -> Figure:
-    joints, frames = (
-        joint_pairs(episode)[pair],
-        np.concatenate([np.arange(*b) for b in bounds.round().astype(int)]),
-    )
+    joints = joint_pairs(episode)[pair]
+    frames = np.concatenate([np.arange(*b) for b in bounds.round().astype(int)])
     columns = {
         "angle": np.degrees(episode.angles[frames]),
         "speed": np.degrees(episode.speeds[frames]),

@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 from functools import cache, lru_cache
 from html import escape
+from itertools import pairwise
 
 import imageio.v3 as iio
 import numpy as np
@@ -34,7 +35,7 @@ def gif(*scenes: Scene, size: tuple[int, int] = GIF_SIZE) -> bytes:
     stride = max(1, round(GIF_FRAME_SECONDS / scene.dt))
     starts = range(0, len(scene), stride)
     ends = [min(start + stride, len(scene)) for start in starts]
-    delays = [round(1000 * scene.dt * (end - start)) for start, end in zip(starts, ends)]  # noqa: B905
+    delays = [round(1000 * scene.dt * (end - start)) for start, end in pairwise([0, *ends])]
     # Painting straight into one palette spares the slow part of a GIF: choosing each frame's.
     blank = Image.new("P", size)
     palette = ImageDraw.Draw(blank)
@@ -139,7 +140,7 @@ def _label(text: str, size: int, width: int = GIF_SIZE[0]) -> Image.Image:
     box = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{size + 6}"'
     line = f'<text y="{size - 2}" font-family="sans-serif" font-size="{size}">{escape(text)}</text>'
     painted = Image.open(io.BytesIO(vl_convert.svg_to_png(f"<svg {box}>{line}</svg>")))
-    return painted.getchannel("A").point(lambda alpha: 255 * (alpha > 100), "1")
+    return painted.getchannel("A").point(lambda alpha: 255 if alpha > 100 else 0, "1")
 
 
 @cache

@@ -128,7 +128,7 @@ def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Dat
     def plot(title: str, ends: tuple[float, float], solid: str, dashed: str | None = None) -> Data:
         lines = [
             {
-                "label": label * (name == solid),
+                "label": label if name == solid else "",
                 "colour": colour,
                 "dashed": name == dashed,
                 "values": getattr(episode, name)[:, column],
@@ -142,7 +142,7 @@ def _plots(traces: list[tuple[Episode, int, str, str]], alone: bool) -> list[Dat
 
     episode, column = traces[0][:2]
     joint, caps = episode.setup.robot.joints[column], "torque_caps" if alone else None
-    torque = f"Torque ({UNITS['torque']})" + "; dashed: its limit" * alone
+    torque = f"Torque ({UNITS['torque']})" + ("; dashed: its limit" if alone else "")
     plots = [
         plot(torque, limits(joint, "torque"), "torques", caps),
         plot(f"Angle ({UNITS['angle']})", limits(joint, "angle"), "angles"),

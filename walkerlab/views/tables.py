@@ -134,7 +134,9 @@ def obstacles(score: Score) -> pd.DataFrame:
     for place in PLACES:
         here = {terrain: outcome for terrain, (at, outcome) in endings if at == place}
         fell, met = list(here.values()).count("fell"), score.met.get(place)
-        terrains = [*map(str, here)][:TERRAINS_NAMED] + ["…"] * (len(here) > TERRAINS_NAMED)
+        terrains = [*map(str, here)][:TERRAINS_NAMED]
+        if len(here) > TERRAINS_NAMED:
+            terrains.append("…")
         rows.append(
             {
                 "Place": place.capitalize(),

@@ -9,7 +9,7 @@ from walkerlab.settings import ABOUT, world_of
 from walkerlab.ui import links, player
 from walkerlab.ui.build.sliders import GROUND, slider
 from walkerlab.ui.layout import plain
-from walkerlab.ui.settings_form import in_labels
+from walkerlab.ui.setting_widgets import in_labels
 from walkerlab.views import workshop
 
 EDITOR = "course editor"

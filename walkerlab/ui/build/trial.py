@@ -11,7 +11,7 @@ from walkerlab.settings import Settings, World, choices
 from walkerlab.training.duration import expected_seconds
 from walkerlab.training.parents import settings_after
 from walkerlab.ui import cached, launch, links, player
-from walkerlab.ui.settings_form import link_to
+from walkerlab.ui.form_links import link_to
 from walkerlab.ui.visitors import own_seed
 from walkerlab.views.palette import GUIDE_COLOUR
 from walkerlab.views.tables import outcome_of

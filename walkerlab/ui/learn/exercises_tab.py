@@ -145,9 +145,8 @@ def _robots(exercise: Exercise, runs: Sequence[Run | None]) -> None:
 def _among_shipped(exercise: Exercise, yours: Values) -> None:
     figure = dots_figure(exercise.shipped(), exercise.measure, yours=yours, row_height=36)
     chart(figure, f"{exercise.measure.label}, for each seed")
-    st.caption(
-        "A ring for each of our seeds, and a bar for their mean." + " Diamond: yours." * bool(yours)
-    )
+    key = "A ring for each of our seeds, and a bar for their mean."
+    st.caption(f"{key} Diamond: yours." if yours else key)
 
 
 def _explain(exercise: Exercise, values: Values, predicted: str) -> None:

@@ -12,7 +12,7 @@ from walkerlab.tasks.disturbance import KINDS
 from walkerlab.ui import links
 from walkerlab.ui.downloads import download
 from walkerlab.ui.layout import errors_shown
-from walkerlab.ui.settings_form import widget
+from walkerlab.ui.setting_widgets import widget
 
 LOCKABLE = [name for name in ABOUT if name not in ("code", "seed", *BUDGETS)]
 COLUMNS = {

@@ -17,9 +17,9 @@ from walkerlab.settings import Settings
 from walkerlab.ui import actions, cached, links, pickers
 from walkerlab.ui.downloads import download, table_with_csv
 from walkerlab.ui.export import export_run_button
+from walkerlab.ui.form_links import link_to_settings
 from walkerlab.ui.layout import plain, progress_bar
 from walkerlab.ui.runs import assignment_form
-from walkerlab.ui.settings_form import link_to_settings
 from walkerlab.ui.visitors import visitor
 from walkerlab.views.tables import shown
 
@@ -66,7 +66,8 @@ def _do(assignment: Assignment, runs: Sequence[Run]) -> None:
     rules += [
         f"{name} {shown(value)}" for name, value in (assignment.world | assignment.locked).items()
     ]
-    rules += ["your own code (give its path under Advanced)"] * assignment.needs_code
+    if assignment.needs_code:
+        rules.append("your own code (give its path under Advanced)")
     st.caption(plain(f"Rules: {', '.join(rules)}."))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         known = st.session_state.get("student", visitor().name)

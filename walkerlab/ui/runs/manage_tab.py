@@ -16,7 +16,7 @@ from walkerlab.ui.downloads import table_with_csv
 from walkerlab.ui.export import export_run_button
 from walkerlab.ui.layout import errors_shown, plain
 from walkerlab.ui.runs import bin_tab
-from walkerlab.ui.settings_form import budget
+from walkerlab.ui.setting_widgets import budget
 from walkerlab.ui.visitors import visitor
 from walkerlab.views import tables
 

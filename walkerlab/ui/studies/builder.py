@@ -15,7 +15,7 @@ from walkerlab.studies.sweep import SWEEPABLE, as_toml, parse_sweep, typed
 from walkerlab.ui import launch, links
 from walkerlab.ui.downloads import download
 from walkerlab.ui.layout import errors_shown, plain
-from walkerlab.ui.settings_form import USUAL_BUDGETS, widget
+from walkerlab.ui.setting_widgets import USUAL_BUDGETS, widget
 
 SETTINGS = [name for name in ABOUT if name not in ("seed", "code")]
 OF_THE_PRESET = ("task", "algo", "preset")

@@ -1,6 +1,5 @@
 """The findings that only the paper's study has."""
 
-
 import streamlit as st
 
 from walkerlab.studies import sources
