@@ -1,4 +1,4 @@
-"""Every command, page and Python call, timed once on a small run and on the largest ones that are shipped."""
+"""Every command, page and Python call, timed once on a small run and on the largest shipped."""
 
 import subprocess
 import sys
