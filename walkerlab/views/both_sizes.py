@@ -34,7 +34,8 @@ def figure(sizes: Sizes, measure: str) -> Figure:
     }
     results = {row: result for row, (result, _) in rows.items()}
     dots = seed_rows(results, {row: result.measures[measure] for row, result in results.items()})
-    return dots_figure(dots, MEASURES[measure], {row: colour for row, (_, colour) in rows.items()})
+    colours = {row: colour for row, (_, colour) in rows.items()}
+    return dots_figure(dots, MEASURES[measure], colours, row_height=30)
 
 
 def every_seed(sizes: Sizes) -> pd.DataFrame:

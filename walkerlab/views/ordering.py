@@ -11,6 +11,8 @@ from walkerlab.views.figure import Figure
 from walkerlab.views.seed_dots import dots_figure
 from walkerlab.views.study_charts import PAPER_COLOURS
 
+TITLES = {"final": "Last reward", "early": "Early reward", "learning_time": "Episodes to 0"}
+
 
 def search() -> pd.DataFrame:
     """Each measure is given at the three noise levels, from the lowest up."""
@@ -22,10 +24,10 @@ def search() -> pd.DataFrame:
     return pd.DataFrame(
         {"With": variant}
         | {
-            MEASURES[name].label: at_each_noise(ordering.measures_in(table, variant), name)
+            TITLES[name]: at_each_noise(ordering.measures_in(table, variant), name)
             for name in ordering.NOISE_MEASURES
         }
-        | {"As in the paper": ", ".join(ordering.claims_seen(table, variant)) or "none"}
+        | {"Seen": ", ".join(ordering.claims_seen(table, variant)) or "none"}
         for variant in ordering.VARIANTS
     )
 
@@ -39,8 +41,11 @@ def confirming_measures() -> Measures:
 
 
 def conclusion() -> str:
-    verdicts = [f"{c.name} {c.stated(confirming_measures())}" for c in ordering.NOISE_CLAIMS]
-    return f"PPO with {leader()} came nearest to the paper. On new seeds, {', '.join(verdicts)}."
+    *others, last = (f"{c.name} {c.stated(confirming_measures())}" for c in ordering.NOISE_CLAIMS)
+    return (
+        f"PPO with {leader()} came nearest to the paper. "
+        f"On new seeds, {', '.join(others)} and {last}."
+    )
 
 
 def confirming_figure(measure: str) -> Figure:

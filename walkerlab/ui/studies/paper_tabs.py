@@ -42,12 +42,14 @@ def test_episode(result: Result) -> None:
 
 
 def cap(study: Study, found: Results) -> None:
-    st.write(
+    words, curves = st.columns([1, 2], gap="medium")
+    words.write(
         f"The paper ends each DDPG training episode after {sources.PAPER_CAP} steps, too few to "
         "cross the course. It does not limit PPO's. So its Figure 2a compares part of a walk with "
         "a whole walk. Our test episodes never have this limit."
     )
     if ddpgs := {label: found[label] for label in sources.DDPGS if label in found}:
-        st.dataframe(study_tables.cap_cost(ddpgs), hide_index=True)
         figure = study_charts.training_curves(ddpgs, study_charts.colours_of(study, found), "steps")
-        chart(figure, "Training reward with and without the cap")
+        with curves:
+            chart(figure, "Training reward with and without the cap")
+        st.dataframe(study_tables.cap_cost(ddpgs), hide_index=True)

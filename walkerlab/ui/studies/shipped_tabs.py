@@ -16,6 +16,9 @@ from walkerlab.ui.studies.claims_tab import BADGES
 from walkerlab.views import both_sizes, ordering, tables
 
 SIZES = {"4 × 1024": "paper-large", "2 × 64": "paper"}
+SIZES_DIFFER = (
+    "The large actor is the paper's. It has a lower learning rate, and one epoch, not four."
+)
 RINGS = "A ring for each seed; a bar for their mean, in its 95% interval."
 
 
@@ -26,25 +29,28 @@ def sizes(every_run: Sequence[Run]) -> None:
     with verdicts:
         badges = {verdict: f":{colour}-badge[{verdict}]" for verdict, colour in BADGES.items()}
         st.table(both_sizes.verdicts(found).replace(badges), hide_index=True, border="horizontal")
-        st.caption("The paper's actor is 4 × 1024. Ours also differ in their learning settings.")
+        notes = [
+            f"{size}: {lacking}"
+            for size, one in stored.items()
+            if (lacking := shortfall(one.study, found[size]))
+        ]
+        st.caption(plain(" ".join([SIZES_DIFFER, *notes])))
     with seeds:
         measure = _measure([*NOISE_MEASURES, "score"], "size-measure")
         chart(both_sizes.figure(found, measure), f"{MEASURES[measure].label}, at both sizes")
         st.caption(RINGS)
-    for size, one in stored.items():
-        if lacking := shortfall(one.study, found[size]):
-            st.caption(plain(f"{size}: {lacking}"))
     download("Every seed, as CSV", tables.spreadsheet(both_sizes.every_seed(found)), "sizes.csv")
 
 
 def noise_order() -> None:
     st.markdown(f"**{ordering.conclusion()}**")
-    search, new_seeds = st.columns([3, 2], gap="medium")
+    search, new_seeds = st.columns([2, 1], gap="medium")
     with search:
         st.table(ordering.search(), hide_index=True, border="horizontal")
         st.caption(
             "Exploratory: one seed each, at noise 0.25 / 0.50 / 0.75, with the 2 × 64 actor. "
-            "Each row changes one thing that the paper does not state."
+            "Each row changes one thing that the paper does not state. The rewards are of the last "
+            "100 training episodes, and of the first 500."
         )
     with new_seeds:
         measure = _measure(NOISE_MEASURES, "order-measure")
