@@ -33,7 +33,7 @@ PAPER_SCALES: dict[str, tuple[int, int, Values, Values]] = {
         _SMALL | _BRIEF | {"episodes": 300},
     ),
     "reduced": (5, 3, _SMALL_PPO, _SMALL),
-    "large": (3, 3, _LARGE, _LARGE | {"episodes": 300}),
+    "large": (3, 3, _LARGE, _LARGE | {"episodes": 400}),
     "full": (5, 5, {}, {}),
 }
 
