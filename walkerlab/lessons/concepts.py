@@ -8,19 +8,21 @@ import pandas as pd
 
 from walkerlab.episode import Array
 from walkerlab.settings import Settings
+from walkerlab.simulation.terrain import FINISH_X, START_X
+from walkerlab.simulation.walkers import EFFORT_COST, PAY_PER_METRE
 from walkerlab.tasks.walker import Walker
 from walkerlab.views.figure import Figure, colour_scale, legend_of, marks, spec_of
 from walkerlab.views.palette import GUIDE_COLOUR, RUN_COLOURS
 
 # A walk through eight states: each step pays 1, except the last, which is a fall.
 CHAIN_REWARDS, CHAIN_DISCOUNT = np.array([1.0] * 7 + [-10]), 0.9
-COURSE_METRES, PAY_PER_METRE, COST_OF_ACTION = 84, 13 / 3, 0.028
+COURSE_METRES = FINISH_X - START_X
 
 
 def course_reward(speed: float, action_size: float) -> tuple[float, float]:
     """The progress and the effort of a level walker that crosses the whole course."""
     steps = COURSE_METRES / speed / Walker.dt
-    effort = COST_OF_ACTION * len(Walker.joint_names) * action_size
+    effort = EFFORT_COST * len(Walker.joint_names) * action_size
     return PAY_PER_METRE * COURSE_METRES, -effort * steps
 
 

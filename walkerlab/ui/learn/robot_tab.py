@@ -66,7 +66,7 @@ def physics() -> None:
         size = links.slider("Mean size of an action", 0, 1, 0.5, "effort", step=0.05)
         progress, effort = course_reward(speed, size)
         seconds = COURSE_METRES / speed
-        st.write(f"A level robot crosses the {COURSE_METRES} m in {seconds:.0f} s, and earns:")
+        st.write(f"A level robot crosses the {COURSE_METRES:.0f} m in {seconds:.0f} s, and earns:")
         with st.container(horizontal=True):
             st.metric("Progress", f"{progress:+.0f}", border=True)
             st.metric("Effort", f"{effort:+.0f}", border=True)
