@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -40,11 +41,22 @@ def test_they_are_whole_and_small_and_their_commands_still_make_them(store):
     assert sum(file.stat().st_size for f in folders for file in f.rglob("*.*")) < 40e6
 
 
-@pytest.mark.parametrize("folder", ["paper", "cheetah"])
-def test_the_docs_give_their_verdicts(folder, store):
-    measures = measures_of(found_in(folder, store))
-    for claim in CLAIMS[folder]:
-        assert f"| {claim.name}. {claim.text} | **{claim.verdict(measures)}** |" in PAGE
+@pytest.mark.parametrize("folders", [("paper-large", "paper"), ("cheetah",)])
+def test_the_docs_give_their_verdicts(folders, store):
+    columns = [measures_of(found_in(folder, store)) for folder in folders]
+    for claim in CLAIMS[folders[-1]]:
+        verdicts = " | ".join(f"**{claim.verdict(measures)}**" for measures in columns)
+        assert f"| {claim.name}. {claim.text} | {verdicts} |" in PAGE
+
+
+@pytest.mark.parametrize(("folder", "size"), [("paper-large", "4 × 1024"), ("paper", "2 × 64")])
+def test_the_docs_give_every_seed_as_its_log_has_it(folder, size, store):
+    found = found_in(folder, store)
+    for label in (sources.DDPG, *sources.NOISE_LABELS):
+        logs = [pd.read_csv(run.path / "episodes.csv") for run in found[label].runs]
+        last = ", ".join(f"{log['reward'].tail(100).mean():.0f}" for log in logs)
+        scores = ", ".join(f"{score.mean:.0f}" for score in found[label].scores)
+        assert re.search(rf"\| {label} \| {size} \| {last} \|[^|]+\|[^|]+\| {scores} \|", PAGE)
 
 
 def test_a_large_run_has_its_score_and_its_episode_but_no_actor(store):

@@ -47,11 +47,6 @@ class Claim:
             return "does not hold"
         return "holds" if all(found.low > 0 for found in leads) else "inconclusive"
 
-    def stated(self, measures: Measures) -> str:
-        """The verdict as the end of a sentence."""
-        verdict = self.verdict(measures)
-        return f"is {verdict}" if verdict == "inconclusive" else verdict
-
     def is_seen(self, measures: Measures) -> bool:
         """Whether the means lie as it says, which is all that the sources' single runs showed."""
         return all(comparison.lead(measures).value > 0 for comparison in self.comparisons)

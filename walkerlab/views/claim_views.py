@@ -1,11 +1,13 @@
 """A source's claims as a reader meets them: a conclusion, and an interval for each comparison."""
 
+from collections.abc import Sequence
+
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from walkerlab.studies import sources
-from walkerlab.studies.claims import CLAIMS, PAPER_MINUTES, Above, Measures, Verdict
+from walkerlab.studies.claims import CLAIMS, PAPER_MINUTES, Above, Claim, Measures, Verdict
 from walkerlab.studies.results import MEASURES, Results, equal_count, measures_of
 from walkerlab.studies.study import Source
 from walkerlab.views.figure import Figure, marks, spec_of
@@ -19,19 +21,23 @@ INTRODUCTIONS: dict[Source, str] = {
     "tunes DDPG on HalfCheetah, and gives no numbers. We test its advice with our own values and "
     "several seeds.",
 }
+VERBS: dict[Verdict, str] = {
+    "holds": "confirm",
+    "does not hold": "reject",
+    "inconclusive": "cannot decide",
+}
+
+
+def verdict_tally(claims: Sequence[Claim], measures: Measures) -> str:
+    """Such as "confirm 2 and reject 3"."""
+    verdicts = [claim.verdict(measures) for claim in claims]
+    parts = [f"{verb} {count}" for word, verb in VERBS.items() if (count := verdicts.count(word))]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def conclusion(source: Source, found: Results) -> str:
-    measures = measures_of(found)
-    verdicts = [claim.verdict(measures) for claim in CLAIMS[source]]
-    verbs: dict[Verdict, str] = {
-        "holds": "confirm",
-        "does not hold": "reject",
-        "inconclusive": "cannot decide",
-    }
-    parts = [f"{verb} {count}" for word, verb in verbs.items() if (count := verdicts.count(word))]
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    tally = f"Of its {len(verdicts)} claims, we {listed}."
+    claims, measures = CLAIMS[source], measures_of(found)
+    tally = f"Of its {len(claims)} claims, we {verdict_tally(claims, measures)}."
     if source == "cheetah":
         best = _highest(measures, "score", list(found))
         return f"The post's best setting is “{sources.TOGETHER}”, and ours is “{best}”. {tally}"
@@ -39,7 +45,7 @@ def conclusion(source: Source, found: Results) -> str:
         "holds": "PPO ends above DDPG, as in the paper.",
         "does not hold": "DDPG ends above PPO, unlike in the paper.",
         "inconclusive": "These seeds do not show whether PPO ends above DDPG.",
-    }[verdicts[0]]
+    }[claims[0].verdict(measures)]
     episodes = equal_count(found)
     if sources.MIDDLE in found and episodes != found[sources.MIDDLE].settings.episodes:
         ranking += f" That is after {episodes} episodes, which is as far as DDPG ran."

@@ -7,6 +7,7 @@ from walkerlab.studies.claims import Measures
 from walkerlab.studies.results import MEASURES
 from walkerlab.studies.seed_tables import read_table
 from walkerlab.studies.sources import NOISE_LABELS
+from walkerlab.views.claim_views import verdict_tally
 from walkerlab.views.figure import Figure
 from walkerlab.views.seed_dots import dots_figure
 from walkerlab.views.study_charts import PAPER_COLOURS
@@ -41,10 +42,10 @@ def confirming_measures() -> Measures:
 
 
 def conclusion() -> str:
-    *others, last = (f"{c.name} {c.stated(confirming_measures())}" for c in ordering.NOISE_CLAIMS)
+    tally = verdict_tally(ordering.NOISE_CLAIMS, confirming_measures())
     return (
         f"PPO with {leader()} came nearest to the paper. "
-        f"On new seeds, {', '.join(others)} and {last}."
+        f"Of its {len(ordering.NOISE_CLAIMS)} claims about noise, on new seeds, we {tally}."
     )
 
 
