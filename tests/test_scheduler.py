@@ -10,6 +10,7 @@ import pytest
 from helpers import own_runs, wait_for
 
 from walkerlab.errors import WorkerDied
+from walkerlab.scheduling.machine import usable_cores
 from walkerlab.scheduling.scheduler import Job, Scheduler
 
 
@@ -67,6 +68,7 @@ def test_a_killed_worker_costs_a_score_nothing_and_a_run_a_plain_message(schedul
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", "stopped"), ("SIGKILL", "interrupted")])
 @pytest.mark.parametrize("command", ["train --algo ddpg --steps 9000000", "study noise.toml"])
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.skipif(usable_cores() < 2, reason="on one core, a run has no workers")
 def test_no_worker_outlives_its_command(store, tmp_path, command, name, status):
     (tmp_path / "noise.toml").write_text("seeds = 1\n[base]\nsteps = 9000000")
     with subprocess.Popen(
