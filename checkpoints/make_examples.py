@@ -1,7 +1,7 @@
 """Train, score and ship the examples: `python checkpoints/make_examples.py [NAME ...]`."""
 
+import argparse
 import shutil
-import sys
 import tempfile
 
 import walkerlab
@@ -10,6 +10,7 @@ from walkerlab.paths import EXAMPLES
 from walkerlab.presets import goals
 from walkerlab.runs.portable import portable_files, write_copy
 from walkerlab.runs.run import Run
+from walkerlab.runs.store import Store
 
 RECIPES = {
     "walker-ppo": Settings(algo="ppo"),
@@ -56,11 +57,21 @@ RECIPES = {
 PARENTS = {"walker-sturdy": "walker-ppo"}
 
 
-def ship(name: str) -> None:
+def trained(name: str, store: Store) -> Run:
+    """A champion's run may be there already, from `benchmarks.preset_scores`."""
+    for run in store.runs():
+        is_whole = run.status == "finished" and not (run.is_example or run.is_extended)
+        parent = run.identity.parent and run.identity.parent.name
+        if is_whole and (run.settings, parent) == (RECIPES[name], PARENTS.get(name)):
+            return run
+    return walkerlab.train(
+        RECIPES[name], f"new-{name}", parent=PARENTS.get(name), runs_dir=store.folder
+    )
+
+
+def ship(name: str, runs_dir: str | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        run = walkerlab.train(
-            RECIPES[name], f"new-{name}", parent=PARENTS.get(name), runs_dir=folder
-        )
+        run = trained(name, Store(runs_dir or folder))
         score = walkerlab.evaluate(run)
         files = portable_files(run, snapshots=not name.startswith("mystery"))
     # Links name an example by its id, so it keeps that when it is made again.
@@ -73,5 +84,9 @@ def ship(name: str) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or RECIPES:
-        ship(name)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"of {', '.join(RECIPES)}")
+    parser.add_argument("--runs-dir", help="where to train; finished runs in it are reused")
+    options = parser.parse_args()
+    for name in options.names or RECIPES:
+        ship(name, options.runs_dir)
