@@ -11,10 +11,35 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-SUPPORTED = ((3, 11), (3, 12), (3, 13))  # the Pythons for which Box2D has a wheel
+OLDEST_PYTHON = (3, 13)
 HOME = Path(__file__).resolve().parent
 VENV = HOME / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(*arguments: str) -> None:
+    # Box2D's build looks for swig on the PATH.
+    path = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
+    command = [str(PYTHON), "-m", "pip", "install", *arguments]
+    subprocess.check_call(command, cwd=HOME, env=dict(os.environ, PATH=path))
+
+
+def compile_box2d() -> None:
+    """It has no wheel after Python 3.13, and pip's isolated build would hide swig from it."""
+    install("swig", "setuptools")
+    try:
+        install("--no-build-isolation", "box2d-py==2.3.8")
+    except subprocess.CalledProcessError:
+        print(
+            "Box2D could not be compiled. Install a C++ compiler, or use Python 3.13, which "
+            "needs none: `make run PYTHON=python3.13` or `py -3.13 run.py`."
+        )
+        raise
+
+
+def python_of_venv() -> "tuple[int, ...]":
+    said = subprocess.check_output([str(PYTHON), "-c", "import sys; print(*sys.version_info[:2])"])
+    return tuple(map(int, said.split()))
 
 
 def set_up(requirements: str) -> None:
@@ -24,15 +49,19 @@ def set_up(requirements: str) -> None:
     if mark.exists() and mark.read_text() == wanted:
         return
     is_new = not VENV.exists()
-    if not PYTHON.exists() and sys.version_info[:2] not in SUPPORTED:
+    python = python_of_venv() if PYTHON.exists() else sys.version_info[:2]
+    if python < OLDEST_PYTHON:
         sys.exit(
-            f"walkerlab needs Python 3.11, 3.12 or 3.13, and this is {sys.version.split()[0]}. "
-            "Name one of those, as in `make run PYTHON=python3.13` or `py -3.13 run.py`."
+            f"walkerlab needs Python 3.13 or later, and this is {python[0]}.{python[1]}. "
+            + ("" if is_new else "Delete the folder .venv. ")
+            + "Name a newer one, as in `make run PYTHON=python3.15` or `py -3.15 run.py`."
         )
     try:
         if not PYTHON.exists():
             subprocess.check_call([sys.executable, "-m", "venv", str(VENV)])
-        subprocess.check_call([str(PYTHON), "-m", "pip", "install", "-r", requirements], cwd=HOME)
+        if python >= (3, 14):
+            compile_box2d()
+        install("-r", requirements)
     except (subprocess.CalledProcessError, KeyboardInterrupt):
         if is_new:
             shutil.rmtree(VENV, ignore_errors=True)

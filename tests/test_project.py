@@ -67,6 +67,6 @@ def test_an_unsupported_python_is_told_so_and_leaves_no_venv(tmp_path, monkeypat
         shutil.copy(HOME / name, tmp_path)
     set_up = runpy.run_path(str(tmp_path / "run.py"))["set_up"]
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="needs Python"):
-        patch.setattr(sys, "version_info", (3, 14, 0))
+        patch.setattr(sys, "version_info", (3, 12, 0))
         set_up("requirements.txt")
     assert not (tmp_path / ".venv").exists()

@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import shutil
+import sys
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -41,7 +42,8 @@ from walkerlab.runs.run import Run, stamp_of
 from walkerlab.runs.writer import RunWriter, open_for_writing
 from walkerlab.settings import Settings
 
-RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "gymnasium", "box2d", "mujoco")
+BOX2D = "box2d-py" if sys.version_info >= (3, 14) else "box2d"  # as Gymnasium chooses
+RECORDED_PACKAGES = ("walkerlab", "torch", "numpy", "gymnasium", BOX2D, "mujoco")
 
 RunLike = Run | str | Path
 Folder = str | Path | None

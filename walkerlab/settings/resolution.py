@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError, model_serializer
 
@@ -19,8 +19,6 @@ from walkerlab.settings.formula import parse_formula
 from walkerlab.settings.names import unknown
 from walkerlab.settings.shaping import Shaping
 from walkerlab.settings.world import World
-
-SomePart = TypeVar("SomePart", bound=Part)
 
 GROUPS = (
     *("Run", "Budget", "Noise", "Simulation", "Reward", "Networks", "Learning", "TD3's changes"),
@@ -113,7 +111,7 @@ class Settings(Shaping, Budget, Algorithm, World):
         """The budget's unit and amount."""
         return next((unit, getattr(self, unit)) for unit in BUDGETS if self.uses(unit))
 
-    def _part(self, kind: type[SomePart]) -> SomePart:
+    def _part[SomePart: Part](self, kind: type[SomePart]) -> SomePart:
         return kind.model_construct(**{name: getattr(self, name) for name in kind.model_fields})
 
     def _unmet_need(self, name: str) -> str | None:

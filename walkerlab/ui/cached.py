@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import streamlit as st
 
@@ -27,10 +27,6 @@ from walkerlab.views import pictures
 from walkerlab.views import replay as replays
 from walkerlab.views.scene import Entrant, build_scene
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-Made = TypeVar("Made")
-
 PREVIEW_STEPS, TRIAL_PAUSE_STEPS = 300, 75
 
 
@@ -45,7 +41,7 @@ class Recording:
 Entry = tuple[Recording, str, str | None]  # with its label and its colour
 
 
-def _kept(entries: int) -> Callable[[Function], Function]:
+def _kept[Function: Callable[..., Any]](entries: int) -> Callable[[Function], Function]:
     by_key: Any = {Recording: lambda recording: recording.key}
     return cast(Any, st.cache_resource(max_entries=entries, show_spinner=False, hash_funcs=by_key))
 
@@ -77,7 +73,7 @@ def key_of(run: Run, actor: str | int, *conditions: object, world: World | None 
     return repr((run.actor_digest(actor), world or run.settings.world, *conditions))
 
 
-def of_runs(make: Callable[..., Made], runs: Sequence[Run], *more: Any, **named: Any) -> Made:
+def of_runs[Made](make: Callable[..., Made], runs: Sequence[Run], *more: Any, **named: Any) -> Made:
     """A chart or a table of some runs, made once for all who look before those runs change."""
     # What was read of a run may be older than its folder, so both count.
     states = [

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -16,7 +16,6 @@ import streamlit as st
 from walkerlab.errors import LabError
 from walkerlab.ui.layout import PAGES, errors_shown, plain
 
-Value = TypeVar("Value")
 Words = list[str]  # a choice, as it is written in an address
 Address = dict[str, Words]
 
@@ -225,7 +224,7 @@ def all_tabs(titles: Sequence[str], key: str) -> dict[str, Any]:
     return made
 
 
-def _linked(
+def _linked[Value](
     key: str,
     label: str,
     default: Value,

@@ -1,7 +1,6 @@
 """Runs as they train. Everything here is read from their folders."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import streamlit as st
 
@@ -15,13 +14,11 @@ from walkerlab.ui.layout import chart, errors_shown, is_presenting, plain
 from walkerlab.ui.visitors import visitor
 from walkerlab.views.learning_charts import HOW_TO_READ, reward_curves
 
-Seen = TypeVar("Seen")
-
 POLL_SECONDS = 1.5
 WAITING_POLL_SECONDS = 5.0  # most of a class is waiting, and each poll slows the run in training
 
 
-def poll(
+def poll[Seen](
     seconds: float | None,
     first: Seen,
     look: Callable[[], Seen],

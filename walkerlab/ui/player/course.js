@@ -152,7 +152,8 @@ class Editor {
       Object.assign(handle.style, { left: `${x}px`, top: `${within(y, 14, height - 14)}px` });
       handle.textContent = kind === "point" ? "" : `${kind} ${value}`;
       handle.className = `${kind} ${item === selected ? "selected" : ""}`;
-      handle.title = handle.ariaLabel = `${kind} at ${at} m, ${kind === "point" ? `${value} m high` : `size ${value}`}`;
+      handle.title = handle.ariaLabel =
+        kind === "point" ? `point at ${at} m, ${value} m high` : `${handle.textContent} at ${at} m`;
     }
     for (const name of ["lower", "raise", "remove"]) this.control(name).disabled = !selected;
     const words = selected?.kind === "point" ? ["Lower", "Higher"] : ["Smaller", "Larger"];
