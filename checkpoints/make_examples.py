@@ -4,6 +4,8 @@ import argparse
 import shutil
 import tempfile
 
+from thinning import with_fewer_snapshots, with_thin_progress
+
 import walkerlab
 from walkerlab import Settings
 from walkerlab.paths import EXAMPLES
@@ -74,6 +76,7 @@ def ship(name: str, runs_dir: str | None) -> None:
         run = trained(name, Store(runs_dir or folder))
         score = walkerlab.evaluate(run)
         files = portable_files(run, snapshots=not name.startswith("mystery"))
+    files = with_thin_progress(with_fewer_snapshots(files))
     # Links name an example by its id, so it keeps that when it is made again.
     id_ = Run.open(EXAMPLES / name).id if (EXAMPLES / name).exists() else run.id
     shutil.rmtree(EXAMPLES / name, ignore_errors=True)

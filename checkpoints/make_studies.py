@@ -5,12 +5,11 @@ a part at a time.
 """
 
 import argparse
-import io
-import math
 import re
 import shutil
 
 import pandas as pd
+from thinning import with_thin_progress
 
 import walkerlab
 from walkerlab.evaluation.typical_gait import typical_gaits
@@ -31,7 +30,6 @@ from walkerlab.studies.shelf import StoredStudy, place_of
 from walkerlab.studies.study import Slot, Study, content_id
 from walkerlab.studies.sweep import sweep
 
-PROGRESS_ROWS = 300
 WIDEST_SHIPPED_ACTOR = 256
 
 
@@ -135,8 +133,7 @@ def ship_run(run: Run, folder: str, slot: Slot, colour: int) -> None:
         files = weightless_files(run, with_episode=slot.key == f"{sources.MIDDLE}, seed 1")
     else:
         files = portable_files(run, snapshots=False)
-    header, *rows = io.BytesIO(files["progress.csv"]).readlines()
-    files["progress.csv"] = b"".join([header, *rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]])
+    files = with_thin_progress(files)
     # A run that two studies share is shipped in each, and each copy needs an id of its own.
     # Its name is not the one that a user's rerun will want.
     name = f"shipped-{folder}{slot.name.removeprefix(STUDIES[folder].name)}"
