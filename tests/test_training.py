@@ -225,6 +225,13 @@ def test_a_long_extension_spreads_its_own_evaluations():
     assert plan.evaluations_due(Counters(steps=20_000)) == 20
 
 
+def test_a_short_run_is_not_checked_again_before_it_has_learned():
+    run = walkerlab.train(
+        tiny(envs=4, rollout_steps=32, action_repeat=1, steps=300, evaluations=30)
+    )
+    assert [check.steps for check in run.checkpoint.evaluations] == [0, 128, 256, 300]
+
+
 def test_the_default_preset_learns_to_walk():
     assert walkerlab.evaluate(walkerlab.train()).mean >= 300
 

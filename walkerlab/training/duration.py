@@ -62,9 +62,13 @@ def seconds_to_resume(run: Run, **budget: float | None) -> float:
     return expected_seconds(run.settings.changed(**budget), [run]) if budget else seconds_left(run)
 
 
+def steps_of_a_rollout(s: Settings) -> int:
+    return s.envs * s.rollout_steps * s.action_repeat
+
+
 def too_short_to_learn(s: Settings) -> str | None:
     """Why these settings would end a run before its first update, if they would."""
-    rollout = s.envs * s.rollout_steps * s.action_repeat
+    rollout = steps_of_a_rollout(s)
     needed, wait = rollout, "one roll-out"
     if s.uses("warmup_steps") and s.warmup_steps > rollout:
         needed, wait = s.warmup_steps, "the warm-up"

@@ -21,6 +21,7 @@ from walkerlab.runs.run import reading
 from walkerlab.runs.writer import RunWriter
 from walkerlab.tasks import get_task
 from walkerlab.tasks.environments import Step
+from walkerlab.training.duration import steps_of_a_rollout
 from walkerlab.training.helpers import Helpers
 from walkerlab.training.progress import Observer, Progress
 from walkerlab.training.selection import Selector
@@ -97,11 +98,13 @@ class Trainer:
         self.save("running")
         if not self.checkpoint.evaluations:
             self.evaluate(waits=False)
-        evaluated = self.plan.evaluations_due(self.counters)
+        evaluated, evaluated_at = self.plan.evaluations_due(self.counters), self.counters.steps
+        rollout = steps_of_a_rollout(self.settings)  # any sooner, a check would repeat the last
         may_end_early = self.plan.stop_at_score is not None
         while self.plan.progress(self.counters) < 1:
-            if (due := self.plan.evaluations_due(self.counters)) > evaluated:
-                evaluated = due
+            due = self.plan.evaluations_due(self.counters)
+            if due > evaluated and self.counters.steps - evaluated_at >= rollout:
+                evaluated, evaluated_at = due, self.counters.steps
                 # Where a result may end the run, it is waited for, so that the run repeats.
                 self.evaluate(waits=may_end_early or len(self.selector.pending) >= MOST_PENDING)
             if may_end_early and self.selector.has_reached_goal:
