@@ -16,7 +16,7 @@ TABS = {
     ("build", "change"): ["Body", "Ground", "Goal"],
     ("watch", "view"): ["Episode", "Replay", "Gait", "Side by side", "Inside", "Disturb"],
     ("compare", ""): [""],
-    ("studies", "paper-view"): ["Curves", "Scores", "Claims", "Gaits", "Figures 3 and 4",
+    ("studies", "paper-view"): ["Curves", "Scores", "Claims", "Figures 3 and 4",
                                 "The 500-step cap", "Both sizes", "Its noise order", "Runs"],
     ("studies", "kind"): ["The cheetah", "Sweeps", "Our additions", "New sweep"],
     ("learn", "topic"): ["The loop", "The robot", "Motion and reward", "Return", "Value", "Noise",

@@ -104,7 +104,7 @@ STUDY_TABS = {
             "Its noise order",
         ],
     ),
-    "cheetah": ("The cheetah", ["Claims", "Curves", "Runs"]),
+    "cheetah": ("The cheetah", ["Claims", "Curves", "Gaits", "Runs"]),
     "sweep": ("Sweeps", ["Scores", "Gaits"]),
 }
 

@@ -14,7 +14,7 @@ from walkerlab.studies.results import Result, measures_of, results
 from walkerlab.studies.seed_tables import read_table
 from walkerlab.studies.shelf import StoredStudy, scan_studies
 from walkerlab.studies.weightless import shipped_episode
-from walkerlab.views import claim_views
+from walkerlab.views import claim_views, study_charts
 from walkerlab.views import ordering as ordering_views
 
 PAGE = " ".join((HOME / "docs" / "results.md").read_text("utf-8").split())
@@ -27,13 +27,11 @@ def found_in(folder, store):
 
 def test_they_are_whole_and_small_and_their_commands_still_make_them(store):
     shipped = {stored.path.name: stored for stored in scan_studies(store)[0]}
-    assert {"paper", "paper-large", "cheetah", "noise", "seeds", "gait"} <= shipped.keys()
+    assert {"paper", "paper-large", "cheetah", "cheetah-long", "noise"} <= shipped.keys()
     for folder, stored in shipped.items():
         study, runs = stored.study, stored.runs(store.runs())
         assert not any(run and run.checkpoint.replay for run in runs)
-        if lacking := lacking_runs(study, runs):
-            assert folder == "paper-large"
-            assert f"{len(runs) - len(lacking)} of its {len(runs)} runs" in PAGE
+        assert not lacking_runs(study, runs), folder
         if study.source:
             assert study.id == sources.source_study(study.source, study.scale).id
     assert len({run.name for run in store.runs()}) == len(store.runs())
@@ -41,7 +39,7 @@ def test_they_are_whole_and_small_and_their_commands_still_make_them(store):
     assert sum(file.stat().st_size for f in folders for file in f.rglob("*.*")) < 40e6
 
 
-@pytest.mark.parametrize("folders", [("paper-large", "paper"), ("cheetah",)])
+@pytest.mark.parametrize("folders", [("paper-large", "paper"), ("cheetah-long", "cheetah")])
 def test_the_docs_give_their_verdicts(folders, store):
     columns = [measures_of(found_in(folder, store)) for folder in folders]
     for claim in CLAIMS[folders[-1]]:
@@ -67,6 +65,15 @@ def test_a_large_run_has_its_score_and_its_episode_but_no_actor(store):
     assert episode.outcome == ppo.scores[0].outcomes[0]
     with pytest.raises(LabError, match="without actors"):
         pack_study(StoredStudy.open(SHIPPED_STUDIES / "paper-large"), store)
+
+
+def test_the_bands_of_figure_2_run_from_the_lowest_seed_to_the_highest(store):
+    found = found_in("paper-large", store)
+    *_, figure = study_charts.paper_figures(found, study_charts.PAPER_COLOURS).values()
+    end = figure.datasets["bands"].query("run == @sources.HIGH").iloc[-1]
+    logs = [pd.read_csv(run.path / "episodes.csv") for run in found[sources.HIGH].runs]
+    last = [log["reward"].tail(100).mean() for log in logs]
+    assert (end["low"], end["high"]) == pytest.approx((min(last), max(last)))
 
 
 def test_ppo_is_compared_with_a_shorter_ddpg_at_its_count_of_episodes(store):

@@ -68,8 +68,10 @@ def study_report(study: Study, found: Results, author: str = "", concluded: str 
     shown = study_charts.leaders(found)
     colours = study_charts.colours_of(study, shown)
     figures = study_charts.score_figures(study, found)
+    key = study_charts.how_to_read(shown)
     if study.source == "paper":
         figures |= study_charts.paper_figures(found, colours)
+        key += f" Figure 2 differs. {study_charts.PAPER_KEY}"
     figures["Learning curves"] = study_charts.curves(shown, colours, study_charts.usual_axis(found))
     gaits = {}
     if sweep_charts.varies_froude(found):
@@ -90,7 +92,7 @@ def study_report(study: Study, found: Results, author: str = "", concluded: str 
         Section("Results", " ".join(study_tables.cautions(found)), study_tables.summary(found)),
         Section(
             "Figures",
-            study_charts.how_to_read(shown),
+            key,
             None,
             {f"{stems[t]}.svg": t for t in figures},
         ),

@@ -95,8 +95,10 @@ def training_minutes(found: Results) -> pd.DataFrame:
             label,
             minutes,
             f"{np.median([run.counters.seconds for run in found[label].runs]) / 60:.1f}",
+            str(found[label].settings.episodes),
         )
         for label, minutes in PAPER_MINUTES.items()
         if label in found
     ]
-    return pd.DataFrame(rows, columns=["Minutes of training", "The paper's", "Ours, median seed"])
+    columns = ["Minutes of training", "The paper's", "Ours, median seed", "Our episodes"]
+    return pd.DataFrame(rows, columns=columns)

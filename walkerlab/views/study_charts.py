@@ -25,6 +25,10 @@ PAPER_FIGURES = {
     "Figure 2a. DDPG and PPO": (sources.DDPG, sources.MIDDLE),
     "Figure 2b. PPO at three noise levels": (sources.LOW, sources.MIDDLE, sources.HIGH),
 }
+PAPER_KEY = (
+    "Dash-dot: the mean across seeds. Band: from the lowest seed to the highest. Faint: the median "
+    "seed's episodes. Dotted: about where the paper's curves for PPO 0.50 and DDPG end."
+)
 # As in the paper, PPO is blue and DDPG red.
 PAPER_COLOURS = dict(
     zip((sources.MIDDLE, sources.DDPG, sources.LOW, sources.HIGH), RUN_COLOURS, strict=False)
@@ -86,7 +90,10 @@ def paper_figures(found: Results, colours: Colours) -> dict[str, Figure]:
         bands = {}
         for label in filter(found.__contains__, labels):
             episodes = thinned(training_curve(found[label].median_run.log(), "episodes", WINDOW))
-            band, _ = _training_band(found[label], "episodes", WINDOW)
+            band, seeds = _training_band(found[label], "episodes", WINDOW)
+            # When one of three seeds collapses, an interval reaches far past any possible reward.
+            rewards = seeds.groupby("x")["reward"]
+            band = band.assign(low=band["x"].map(rewards.min()), high=band["x"].map(rewards.max()))
             bands[label] = (band, episodes[["x", "reward"]].assign(line=0))
         if bands:
             figure = seed_curves(bands, colours, "episodes", _training_title(WINDOW), dash_dot=True)

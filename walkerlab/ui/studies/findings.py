@@ -82,10 +82,7 @@ def _curves(study: Study, found: Results) -> None:
 
 
 def _paper_curves(study: Study, found: Results) -> None:
-    key = (
-        "Dash-dot: the mean across seeds, in its 95% interval. Faint: the median seed's episodes. "
-        "Dotted: about where the paper's curves for PPO 0.50 and DDPG end."
-    )
+    key = study_charts.PAPER_KEY
     figures = study_charts.paper_figures(found, study_charts.colours_of(study, found))
     _figures(study, figures, " ".join([key, *study_tables.cautions(found)]), columns=2)
     paper_tabs.beside_the_curves(study, found)

@@ -18,7 +18,7 @@ def beside_the_curves(study: Study, found: Results) -> None:
         st.table(claim_views.training_minutes(found), hide_index=True, border="horizontal")
         ours = study.groups[0].resolved()
         st.caption(
-            "The paper trained a 4 × 1024 actor on a GPU. These runs trained a "
+            "The paper trained a 4 × 1024 actor for 5000 episodes on a GPU. These runs trained a "
             f"{ours.actor_layers} × {ours.actor_width} actor, each on one core."
         )
     why.markdown(

@@ -22,7 +22,7 @@ from walkerlab.ui.visitors import visitor
 from walkerlab.views import claim_views, study_tables
 
 POLL_SECONDS = 3
-OPENS_ON = ("paper", "cheetah", "noise")  # of the shipped studies, one for each tab
+OPENS_ON = ("paper-large", "cheetah-long", "noise")  # of the shipped studies, one for each tab
 
 Runs = list[Run | None]  # one for each slot
 

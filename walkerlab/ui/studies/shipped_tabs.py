@@ -7,11 +7,11 @@ import streamlit as st
 from walkerlab.paths import SHIPPED_STUDIES
 from walkerlab.runs.run import Run
 from walkerlab.studies.ordering import NEW_SEEDS, NOISE_MEASURES
-from walkerlab.studies.results import MEASURES, shortfall
+from walkerlab.studies.results import MEASURES
 from walkerlab.studies.shelf import StoredStudy
 from walkerlab.ui import cached, links
 from walkerlab.ui.downloads import download
-from walkerlab.ui.layout import chart, plain
+from walkerlab.ui.layout import chart
 from walkerlab.ui.studies.claims_tab import BADGES
 from walkerlab.views import both_sizes, ordering, tables
 
@@ -29,12 +29,7 @@ def sizes(every_run: Sequence[Run]) -> None:
     with verdicts:
         badges = {verdict: f":{colour}-badge[{verdict}]" for verdict, colour in BADGES.items()}
         st.table(both_sizes.verdicts(found).replace(badges), hide_index=True, border="horizontal")
-        notes = [
-            f"{size}: {lacking}"
-            for size, one in stored.items()
-            if (lacking := shortfall(one.study, found[size]))
-        ]
-        st.caption(plain(" ".join([SIZES_DIFFER, *notes])))
+        st.caption(SIZES_DIFFER)
     with seeds:
         measure = _measure([*NOISE_MEASURES, "score"], "size-measure")
         chart(both_sizes.figure(found, measure), f"{MEASURES[measure].label}, at both sizes")
