@@ -173,7 +173,7 @@ def test_the_large_actors_figures_come_from_its_recorded_episode():
 
 def test_the_studies_page_leads_with_a_conclusion_that_follows_from_the_verdicts():
     text = opened("Studies").main.markdown[0].value
-    assert "ours is 0.25" in text and "confirm 2, reject 3" in text and "Bingol" in text
+    assert "ours is 0.25" in text and "confirm 1 and cannot decide 5" in text and "Bingol" in text
     assert len(opened("Studies", kind="Our additions").get("vega_lite_chart")) == 2
 
 

@@ -71,7 +71,7 @@ class Formula:
             for column, term in enumerate(self.compiled):
                 paid[:, column] = term(values)
         if not (is_sound := np.abs(paid) <= LARGEST_TERM).all():
-            row, column = np.argwhere(~is_sound)[0]
+            row, column = np.argwhere(~is_sound)[0].tolist()
             raise _unsound(self.labels[column], paid[row, column], values, row)
         return paid
 

@@ -50,7 +50,7 @@ def chance_of_beating(first: ArrayLike, second: ArrayLike) -> Estimate:
     """
     from scipy.special import betaincinv  # slow to import
 
-    wins = (np.sign(np.subtract.outer(first, second)) + 1) / 2
+    wins = (np.sign(np.subtract.outer(np.asarray(first), np.asarray(second))) + 1) / 2
     share, seeds = float(wins.mean()), min(wins.shape)
     if seeds < FEWEST_SEEDS:
         return Estimate(share)
