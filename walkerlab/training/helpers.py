@@ -39,7 +39,7 @@ class Robots:
     def observation(self) -> Array:
         if self.worker and self.seen_elsewhere is None:
             self.seen_elsewhere = self.worker.result()
-        seen = (self.here and self.here.observation, self.seen_elsewhere)
+        seen = (self.here.observation if self.here else None, self.seen_elsewhere)
         return np.concatenate([part for part in seen if part is not None])
 
     def begin_step(self, action: Array) -> None:
