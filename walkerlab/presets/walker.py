@@ -77,15 +77,20 @@ IN_OTHER_WORLDS: Values = {
 BEST: dict[str, Values] = {
     "ppo": QUICK["ppo"]
     | {
-        "steps": 3_500_000,
+        "steps": 3_000_000,
         "solver_iterations": 180,
+        "envs": 96,
         "effort_weight": 9.0,
-        "fall_penalty": 14.0,
+        "fall_penalty": 25.0,
         "patience": 60,
-        "final_noise_share": 0.1,
+        "final_noise_share": 0.25,
         "final_rate_share": 0.03,
         "schedule_share": 0.9,
-        "evaluations": 40,
+        "batch_size": 768,
+        "averaging": 0.95,
+        "epochs": 8,
+        "gae_lambda": 0.6,
+        "evaluations": 20,
         "selection_terrains": 128,
     },
 }
