@@ -1,4 +1,4 @@
-"""A class on one server, beside release 0.3.0: thirty runs, and thirty openings of Compare."""
+"""A class on one server: thirty runs, and thirty openings of Compare."""
 
 import argparse
 import tempfile
@@ -11,7 +11,6 @@ from typing import Any
 import psutil
 
 from benchmarks import results
-from benchmarks.released import released
 from tests.browser import button, chromium, server, settle
 from walkerlab.runs.store import Store
 
@@ -76,14 +75,10 @@ if __name__ == "__main__":
     parts = {"queue": queue, "compare": compare, "again": partial(compare, has_scripts=True)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=parts)
-    parser.add_argument("--only", nargs="+", default=["now", "0.3.0"])
-    options = parser.parse_args()
-    for part in options.parts:
-        for version in options.only:
-            variables = {"PYTHONPATH": released()} if version == "0.3.0" else {}
-            with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-                folder = Path(scratch, "runs")
-                with server(folder, **variables) as served:
-                    found = parts[part](*served, browser, folder)
-            print(part, version, found, flush=True)
-            results.update("crowd", {f"{part}, {version}": found})
+    for part in parser.parse_args().parts:
+        with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+            folder = Path(scratch, "runs")
+            with server(folder) as served:
+                found = parts[part](*served, browser, folder)
+        print(part, found, flush=True)
+        results.update("crowd", {part: found})

@@ -1,4 +1,4 @@
-"""The installed size of all that walkerlab depends on, beside release 0.3.0 without its cheetah."""
+"""The installed size of all that walkerlab depends on."""
 
 import tomllib
 from importlib.metadata import distribution
@@ -8,12 +8,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from benchmarks import results
-from benchmarks.released import released
 from walkerlab.paths import HOME
 
 
-def megabytes(home: Path) -> int:
-    project = tomllib.loads((home / "pyproject.toml").read_text("utf-8"))["project"]
+def megabytes() -> int:
+    project = tomllib.loads((HOME / "pyproject.toml").read_text("utf-8"))["project"]
     waiting, sizes = [Requirement(line) for line in project["dependencies"]], {}
     while waiting:
         wanted = waiting.pop()
@@ -28,5 +27,5 @@ def megabytes(home: Path) -> int:
 
 
 if __name__ == "__main__":
-    print(found := {"now_mb": megabytes(HOME), "0.3.0_mb": megabytes(Path(released()))})
+    print(found := {"megabytes": megabytes()})
     results.update("install_size", found)

@@ -1,4 +1,4 @@
-"""Release 0.3.0, as a contender. Its source is taken from this repository's history."""
+"""Release 0.3.0, which holds the peers. Its source is taken from this repository's history."""
 
 import atexit
 import io

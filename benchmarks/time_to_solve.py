@@ -1,8 +1,8 @@
 """Time from process start until a run has saved, as its own best, an actor that solves the task.
 
 Contenders run one at a time, and take turns seed by seed. Only after one has exited are its saved
-bests scored, in order, on 100 Gymnasium terrains. The peers are those of release 0.3.0, which has
-EnvPool and the settings that they are given.
+bests scored, in order, on 100 Gymnasium terrains. The peers run from release 0.3.0, which has the
+code that joins Stable-Baselines3 to EnvPool and to our choosing of the best.
 """
 
 import argparse
@@ -25,7 +25,6 @@ from walkerlab.policy import Policy
 from walkerlab.runs import records
 
 OURS = ("ppo", "ddpg", "td3", "sac")
-RELEASED = tuple(f"0.3.0-{algo}" for algo in OURS)
 PEERS = ("sb3-ours-mirrored", "sb3-ours", "sb3-zoo-ppo")
 SOLVED = 300
 HOPELESS = 280  # a best that its own run rates lower is not scored, which can only add time
@@ -35,8 +34,7 @@ POLL_SECONDS = 0.1
 
 def race(name: str, seed: int, until_solved: bool = False) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        algo = name.removeprefix("0.3.0-")
-        command = ["walkerlab", "train", "--algo", algo, "--seed", str(seed), "--runs-dir", folder]
+        command = ["walkerlab", "train", "--algo", name, "--seed", str(seed), "--runs-dir", folder]
         if name in PEERS:
             command = ["benchmarks.sb3_peer", name, str(seed), folder]
         home = HOME if name in OURS else released()
@@ -104,7 +102,7 @@ def table() -> str:
         "|---|---|---|---|---|",
     ]
     saved = results.load("time_to_solve")
-    for name in filter(saved.get, (*OURS, *RELEASED, *PEERS)):
+    for name in filter(saved.get, (*OURS, *PEERS)):
         runs = saved[name].values()
         times = [run["solve_seconds"] or math.inf for run in runs]
         row = f"| {name}, {len(times)} seeds | {in_words(median(times))} "
@@ -120,8 +118,8 @@ def table() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    everyone = [*OURS, *RELEASED, *PEERS]
-    parser.add_argument("--only", nargs="*", choices=everyone, default=[*OURS, *RELEASED, PEERS[0]])
+    everyone = [*OURS, *PEERS]
+    parser.add_argument("--only", nargs="*", choices=everyone, default=[*OURS, PEERS[0]])
     parser.add_argument("--seeds", nargs="+", type=int, default=range(20, 30))
     parser.add_argument("--until-solved", nargs="*", default=[], help="who need not run to the end")
     options = parser.parse_args()
