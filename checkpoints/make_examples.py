@@ -22,8 +22,33 @@ RECIPES = {
     "walker-natural": Settings(algo="ppo", steps=700_000, mirror=False, alternation_weight=1.0),
     "walker-lopsided": Settings(algo="ppo", steps=700_000, mirror=False),
     "walker-champion": Settings(preset="best"),
-    "hardcore-champion": Settings(task="hardcore", preset="best"),
-    "cheetah-champion": Settings(task="cheetah", preset="best"),
+    "hardcore-best": Settings(task="hardcore", preset="best"),
+    "hardcore-champion": Settings(
+        task="hardcore",
+        preset="best",
+        steps=26_000_000,
+        solver_iterations=180,
+        fall_penalty=50,
+        envs=384,
+        epochs=3,
+        noise_std=0.24,
+        final_noise_share=0.7,
+        learning_rate=3e-4,
+        critic_learning_rate=1e-3,
+        evaluations=24,
+        selection_terrains=1024,
+    ),
+    "cheetah-best": Settings(task="cheetah", preset="best"),
+    "cheetah-champion": Settings(
+        task="cheetah",
+        preset="best",
+        steps=21_000_000,
+        noise_std=0.24,
+        final_noise_share=0.4,
+        learning_rate=5e-4,
+        critic_learning_rate=1e-3,
+        selection_terrains=128,
+    ),
     "walker-stroll": Settings(reward=goals.walk_at(1.5), seed=1),  # seed 0 has over 5% flight
     "walker-backwards": Settings(reward=goals.BACKWARDS),
     "walker-moon": Settings(gravity=1.62),
@@ -56,11 +81,15 @@ RECIPES = {
     "mystery-2": Settings(steps=120_000, fall_penalty=100, effort_weight=10, evaluations=8),
     "mystery-3": Settings(steps=120_000, noise_std=2, noise_schedule="fixed", evaluations=8),
 }
-PARENTS = {"walker-sturdy": "walker-ppo"}
+PARENTS = {
+    "hardcore-champion": "hardcore-best",
+    "cheetah-champion": "cheetah-best",
+    "walker-sturdy": "walker-ppo",
+}
 
 
 def trained(name: str, store: Store) -> Run:
-    """A champion's run may be there already, from `benchmarks.preset_scores`."""
+    """A `best` preset's run may be there already, from `benchmarks.preset_scores`."""
     for run in store.runs():
         is_whole = run.status == "finished" and not (run.is_example or run.is_extended)
         parent = run.identity.parent and run.identity.parent.name

@@ -8,7 +8,7 @@ from walkerlab import Settings
 from walkerlab.errors import Diverged
 from walkerlab.evaluation.scoring import score
 from walkerlab.tasks import get_task
-from walkerlab.tasks.environments import Environments
+from walkerlab.tasks.environments import Environments, Pay
 from walkerlab.training.checks import play
 from walkerlab.training.terrains import selection_generators, training_generators
 
@@ -64,6 +64,16 @@ def test_the_log_keeps_the_tasks_reward_whatever_the_learner_sees():
     seen = sum(step.reward[robot] for step in plain[: first + 1])
     assert seen == pytest.approx(plain[first].endings[0].reward, abs=1e-3)
     assert plain[first].reward[robot] < -99 and -7 < shaped[first].reward[robot] < -4
+
+
+@pytest.mark.parametrize("repeat", [1, 3])
+def test_speed_beyond_the_paid_speed_earns_the_learner_nothing(repeat):
+    settings = Settings(paid_speed=2, reward_scale=1, effort_weight=1)
+    metres = np.array([-1, 1, 2, 5]) * repeat / 50
+    parts = np.column_stack([metres * 130 / 30, np.zeros(4), np.full(4, -0.01), np.zeros(4)])
+    paid = Pay.of_episode(settings, repeat, np.zeros((5, 24)), parts)
+    np.testing.assert_allclose(paid, parts[[0, 1, 2, 2]].sum(1), atol=1e-3)
+    assert settings.paid == "min(progress, 0.173) + posture + effort + 0.07 × fall"
 
 
 def test_patience_cuts_a_stalled_episode_short_without_calling_it_a_fall():

@@ -138,7 +138,7 @@ def test_cut_episodes_are_named_and_the_thickest_line_puts_a_frozen_robot_last(s
 def test_numbers_stay_numbers_in_tables(store):
     runs = [store.find("walker-ppo"), store.find("shipped-noise-noise-0.1-seed1")]
     assert tables.overview(runs)["Steps"].dtype.kind == "i"
-    sac = store.find("cheetah-champion")
+    sac = walkerlab.train(tiny("sac"))  # whose target entropy is negative
     for table in (tables.scores(runs), tables.settings_of(sac)):
         assert b",-" in tables.spreadsheet(table) and b"'-" not in tables.spreadsheet(table)
 

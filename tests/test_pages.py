@@ -131,12 +131,12 @@ def test_only_hardcores_score_comes_with_a_table_of_obstacles():
 
 
 def test_a_parent_brings_the_defaults_that_its_actor_needs():
-    app = opened("Train", advanced=True, parent="hardcore-champion")
-    assert "cheetah-champion" not in labelled(app.selectbox, "Start from").options
+    app = opened("Train", advanced=True, parent="cheetah-champion")
+    assert "hardcore-champion" not in labelled(app.selectbox, "Start from").options
     (width,) = (box for box in app.number_input if box.label == "Actor width")
-    assert width.value == 256 and not app.error
+    assert width.value == 128 and not app.error
     width.set_value(64).run()
-    assert "at least 256" in app.error[0].value
+    assert "at least 128" in app.error[0].value
 
 
 def test_the_builder_offers_noise_by_seeds_and_explains_a_bad_value():

@@ -121,10 +121,18 @@ def test_a_save_outlasts_a_reader_that_holds_the_file(tmp_path, monkeypatch):
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("file", b"new")]
 
 
-@pytest.mark.parametrize("task", ["walker", "hardcore", "cheetah"])
-def test_each_champion_was_trained_with_todays_best_preset(task, store):
-    run = store.find(f"{task}-champion")
-    assert run.settings == walkerlab.Settings(task=task, preset="best") and not run.is_extended
+@pytest.mark.parametrize("name", ["walker-champion", "hardcore-best", "cheetah-best"])
+def test_todays_best_presets_made_their_examples(name, store):
+    run = store.find(name)
+    task, seed = run.settings.task, run.settings.seed
+    assert run.settings == walkerlab.Settings(task=task, preset="best", seed=seed)
+    assert not run.is_extended
+
+
+@pytest.mark.parametrize("task", ["hardcore", "cheetah"])
+def test_a_champion_starts_from_the_shipped_run_of_its_best_preset(task, store):
+    parent, best = store.find(f"{task}-champion").identity.parent, store.find(f"{task}-best")
+    assert (parent.id, parent.actor) == (best.id, best.actor_digest())
 
 
 def test_a_policy_may_be_any_stack_of_dense_layers():

@@ -103,9 +103,9 @@ def test_any_input_gives_settings_that_round_trip_or_a_settings_error(values):
 
 def test_a_preset_brings_its_own_algorithm_unless_one_is_named():
     assert Settings().algo == Settings(preset="paper").algo == "ppo"
-    assert Settings(task="hardcore", preset="best").algo == "td3"
-    with pytest.raises(SettingsError, match="algo must be sac with the best preset"):
-        Settings(task="cheetah", preset="best", algo="ppo")
+    assert Settings(task="hardcore", preset="best").algo == "ppo"
+    with pytest.raises(SettingsError, match="algo must be ppo with the best preset"):
+        Settings(task="cheetah", preset="best", algo="sac")
 
 
 def test_some_quantiles_must_be_kept():

@@ -264,7 +264,7 @@ def test_a_run_is_built_on_and_its_child_names_it(lab, page):
     button(page, "Train from it").click()
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
     page.goto(
-        f"{page.url}&hardcore-td3-quick-budget-steps=2000&hardcore-td3-quick-evaluations=1&hardcore-td3-quick-selection_terrains=4"
+        f"{page.url}&hardcore-ppo-quick-budget-steps=2000&hardcore-ppo-quick-evaluations=1&hardcore-ppo-quick-selection_terrains=4"
     )
     expect(page.get_by_text("Starts from hardcore-champion")).to_be_visible()
     button(page, "Train · about").click()

@@ -37,9 +37,8 @@ def along(
     """`seen` is the observation before each decision and after the last; `parts` is each reward."""
     # γ is for a decision of training, and the saved actor may decide more often.
     discount = settings.discount ** (policy.action_repeat / settings.action_repeat)
-    return compare(
-        critic.value(policy, seen), Pay.of_episode(settings, seen, parts), discount, fell
-    )
+    rewards = Pay.of_episode(settings, policy.action_repeat, seen, parts)
+    return compare(critic.value(policy, seen), rewards, discount, fell)
 
 
 def decision_rows(episode: Episode) -> Array:

@@ -49,25 +49,20 @@ QUICK: dict[str, Values] = {
 }
 
 BEST: dict[str, Values] = {
-    "sac": {
-        "steps": 1_300_000,
-        "episode_cap": EPISODE_STEPS["cheetah"],
-        "initial_temperature": 0.04,
-        "envs": 16,
-        "reward_scale": 0.2,
-        "actor_width": 256,
-        "critic_width": 256,
-        "learning_rate": 1e-3,
-        "critic_learning_rate": 1e-3,
-        "final_rate_share": 0.1,
-        "averaging": 0.995,
-        "training_steps": 4,
-        "warmup_steps": 20_000,
-        "tau": 0.01,
-        "quantiles": 8,
-        "policy_delay": 2,
+    "ppo": QUICK["ppo"]
+    | {
+        "steps": 13_000_000,
+        "envs": 256,
+        "final_noise_share": 0.3,
+        "actor_width": 128,
+        "critic_width": 128,
+        "critic_learning_rate": 2e-3,
+        "final_rate_share": 0.03,
+        "batch_size": 1024,
+        "rollout_steps": 16,
+        "averaging": 0.95,
+        "epochs": 4,
         "evaluations": 24,
-        "selection_terrains": 32,
-        "mixed_precision": True,
+        "selection_terrains": 64,
     },
 }

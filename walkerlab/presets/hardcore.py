@@ -59,30 +59,24 @@ QUICK: dict[str, Values] = {
 }
 
 BEST: dict[str, Values] = {
-    "td3": _OFF_POLICY
-    | _DECAYING
-    | TD3_CHANGES
+    "ppo": QUICK["ppo"]
     | {
-        "steps": 36_000_000,
-        "effort_weight": 1.8,
-        "fall_penalty": 10.0,
-        "actor_width": 256,
-        "critic_width": 256,
+        "steps": 20_000_000,
+        "solver_iterations": 45,
+        "envs": 192,
+        "action_repeat": 2,
+        "paid_speed": 2.9,
+        "effort_weight": 1.2,
+        "fall_penalty": 15.0,
+        "noise_std": 0.45,
+        "final_noise_share": 0.4,
         "discount": 0.985,
-        "learning_rate": 4e-4,
-        "critic_learning_rate": 7e-4,
-        "final_rate_share": 0.08,
-        "schedule_share": 0.9,
-        "weight_decay": 0.01,
-        "averaging": 0.9995,
-        "training_steps": 4,
-        "replay_size": 1_000_000,
-        "n_step": 4,
-        "tau": 0.02,
-        "quantiles": 8,
-        "dropped_quantiles": 1,
-        "target_noise": 0.15,
-        "evaluations": 48,
+        "final_rate_share": 0.05,
+        "batch_size": 1024,
+        "rollout_steps": 24,
+        "averaging": 0.97,
+        "epochs": 4,
+        "gae_lambda": 0.75,
         "selection_terrains": 256,
     },
 }

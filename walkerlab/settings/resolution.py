@@ -100,7 +100,7 @@ class Settings(Shaping, Budget, Algorithm, World):
     @property
     def paid(self) -> str:
         """What the learner is paid, as a formula for people."""
-        formula = self.reward or self.weighted_reward
+        formula = self.reward or self.weighted_reward()
         if self.task == "cheetah":  # whose reward has two parts
             formula = " + ".join(t for t in formula.split(" + ") if t not in ("posture", "fall"))
         scaled = formula if self.reward_scale == 1 else f"{self.reward_scale:g} * ({formula})"

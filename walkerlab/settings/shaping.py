@@ -2,6 +2,8 @@
 
 from walkerlab.settings.about import BIPED, NO_FORMULA, Part, setting
 
+PAY_FOR_SPEED = 13 / 3 / 50  # the task's, in one step at 1 m/s
+
 
 class Shaping(Part):
     # fmt: off
@@ -17,6 +19,10 @@ class Shaping(Part):
     alternation_weight: float = setting(
         0.0, "Reward", "Alternation weight",
         "Reward per radian for swinging the rear leg past the other. The task's is 0.", 0, 20,
+        task=BIPED, reward=NO_FORMULA)
+    paid_speed: float | None = setting(
+        None, "Reward", "Fastest paid speed",
+        "The learner gets no more for going faster than this many metres a second.", 0.1, 12,
         task=BIPED, reward=NO_FORMULA)
     reward_scale: float = setting(
         1.0, "Reward", "Reward scale", "Multiplies all that the learner is paid.", 0.001, 100)
@@ -54,11 +60,13 @@ class Shaping(Part):
     def is_disturbed(self) -> bool:
         return any([self.random_push, self.random_noise, self.random_weakness, self.random_slip])
 
-    @property
-    def weighted_reward(self) -> str:
-        """The task's reward under these weights, as a formula."""
+    def weighted_reward(self, steps: int = 1) -> str:
+        """The task's reward under these weights, as a formula of its parts over so many steps."""
+        progress = "progress"
+        if self.paid_speed:
+            progress = f"min(progress, {self.paid_speed * PAY_FOR_SPEED * steps:.3g})"
         weights = {
-            "progress": 1,
+            progress: 1,
             "posture": self.posture_weight,
             "effort": self.effort_weight,
             "fall": self.fall_penalty / 100,

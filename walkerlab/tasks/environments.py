@@ -58,13 +58,12 @@ def within_bounds(action: Array) -> Array:
 class Pay:
     """What the learner gets: the formula's reward, or the task's under the settings' weights."""
 
-    def __init__(self, settings: Settings, robots: int) -> None:
-        self.settings, self.weighted = settings, parse_formula(settings.weighted_reward)
+    def __init__(self, settings: Settings, robots: int, repeat: int) -> None:
+        self.settings, self.weighted = settings, parse_formula(settings.weighted_reward(repeat))
         self.robots, self.alternation = np.arange(robots), Alternation(robots)
 
     def __call__(self, before: Array, reward_parts: Array, after: Array) -> Array:
         if not self.settings.reward:
-            # A weighted sum is the same for a whole decision as for its steps one by one.
             values = dict(zip(REWARD_PARTS, reward_parts.T, strict=True))
             if self.settings.alternation_weight:
                 values["alternation"] = self.alternation.gained(self.robots, before, after)
@@ -72,9 +71,9 @@ class Pay:
         return (reward_parts.sum(1) * self.settings.reward_scale).astype(np.float32)
 
     @classmethod
-    def of_episode(cls, settings: Settings, seen: Array, reward_parts: Array) -> Array:
+    def of_episode(cls, settings: Settings, repeat: int, seen: Array, reward_parts: Array) -> Array:
         """For each decision of one robot. `seen` has one more row, from after the last."""
-        pay, before, after = cls(settings, 1), seen[:-1], seen[1:]
+        pay, before, after = cls(settings, 1, repeat), seen[:-1], seen[1:]
         if not settings.alternation_weight:  # only that depends on what came before
             return pay(before, reward_parts, after)
         decisions = zip(before[:, None], reward_parts[:, None], after[:, None], strict=True)
@@ -86,7 +85,7 @@ class Environments:
         self.settings, self.task, count = settings, get_task(settings.world), len(generators)
         simulator = self.task.simulator(generators, settings.solver_iterations)
         self.simulator = disturbed(simulator, self.task, settings.shaping)
-        self.robots, self.pay = np.arange(count), Pay(settings, count)
+        self.robots, self.pay = np.arange(count), Pay(settings, count, settings.action_repeat)
         self.patience = Patience(settings.patience or np.inf, count)
         if settings.reward:
             self.patience = GoalPatience(self.patience.limit, settings.world, generators)
