@@ -28,7 +28,8 @@ def test_each_failed_example_gets_its_cause(name, cause, capsys):
 
 def test_no_other_example_gets_a_finding_unless_its_checks_were_still_rising(store):
     examples = [r for r in store.runs() if not (r.is_in_shipped_study or "mystery" in r.name)]
-    rising = {name: ["a budget that ended too soon"] for name in ("walker-stroll", "walker-sturdy")}
+    names = ("walker-stroll", "walker-sturdy", "cheetah-best", "cheetah-champion")
+    rising = {name: ["a budget that ended too soon"] for name in names}
     assert len(examples) > 10 and {r.name: causes(r) for r in examples if causes(r)} == rising
 
 

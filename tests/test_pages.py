@@ -62,7 +62,8 @@ def test_the_form_offers_just_the_settings_that_the_algorithm_uses(task, preset,
     labels = {widget.label for kind in widgets for widget in kind}
     offered = {name for name in ABOUT if ABOUT[name].label in labels}
     used = Settings(task=task, algo=algo, preset=preset).used().keys()
-    assert offered == used - {"code"} | {"stop_at_score"} and "Your own code" in labels
+    off_until_set = {"stop_at_score"} | (set() if task == "cheetah" else {"paid_speed"})
+    assert offered == used - {"code"} | off_until_set and "Your own code" in labels
     assert offered & set(BUDGETS) and not app.error
     marks = " ".join(caption.value for caption in app.caption)
     assert "[changed]" not in marks and ("[ours]" in marks) == (preset == "paper")
@@ -131,7 +132,7 @@ def test_only_hardcores_score_comes_with_a_table_of_obstacles():
 
 
 def test_a_parent_brings_the_defaults_that_its_actor_needs():
-    app = opened("Train", advanced=True, parent="cheetah-champion")
+    app = opened("Train", advanced=True, task="cheetah", parent="cheetah-champion")
     assert "hardcore-champion" not in labelled(app.selectbox, "Start from").options
     (width,) = (box for box in app.number_input if box.label == "Actor width")
     assert width.value == 128 and not app.error
