@@ -8,8 +8,9 @@ import pandas as pd
 
 from walkerlab.episode import Array
 from walkerlab.settings import Settings
+from walkerlab.settings.quantities import PAY_PER_METRE
 from walkerlab.simulation.terrain import FINISH_X, START_X
-from walkerlab.simulation.walkers import EFFORT_COST, PAY_PER_METRE
+from walkerlab.simulation.walkers import EFFORT_COST
 from walkerlab.tasks.walker import Walker
 from walkerlab.views.figure import Figure, colour_scale, legend_of, marks, spec_of
 from walkerlab.views.palette import GUIDE_COLOUR, RUN_COLOURS

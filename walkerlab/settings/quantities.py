@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 JOINTS = ("hip_1", "knee_1", "hip_2", "knee_2")
+PAY_PER_METRE, DT = 13 / 3, 0.02  # the task's progress reward, and the seconds of its step
 
 Values = dict[str, NDArray[Any]]  # each has a row for each robot, or for each step
 

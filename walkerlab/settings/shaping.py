@@ -1,8 +1,7 @@
 """What training alone changes: the learner's pay, when its episodes are cut, and disturbances."""
 
 from walkerlab.settings.about import BIPED, NO_FORMULA, Part, setting
-
-PAY_FOR_SPEED = 13 / 3 / 50  # the task's, in one step at 1 m/s
+from walkerlab.settings.quantities import DT, PAY_PER_METRE
 
 
 class Shaping(Part):
@@ -64,7 +63,7 @@ class Shaping(Part):
         """The task's reward under these weights, as a formula of its parts over so many steps."""
         progress = "progress"
         if self.paid_speed:
-            progress = f"min(progress, {self.paid_speed * PAY_FOR_SPEED * steps:.3g})"
+            progress = f"min(progress, {self.paid_speed * DT * steps * PAY_PER_METRE:.3g})"
         weights = {
             progress: 1,
             "posture": self.posture_weight,

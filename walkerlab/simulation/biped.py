@@ -6,10 +6,10 @@ import Box2D
 
 from walkerlab.settings import World
 from walkerlab.settings.budget import FULL_ITERATIONS
+from walkerlab.settings.quantities import DT
 from walkerlab.settings.world import HULL_MASS
 from walkerlab.simulation.terrain import FINISH_X, START_HEIGHT, START_X, Terrain
 
-DT = 0.02
 HULL = [(x / 30, y / 30) for x, y in [(-30, 9), (6, 9), (34, 1), (34, -8), (-30, -8)]]
 HULL_DENSITY, HULL_FRICTION, GROUND_FRICTION = 5.0, 0.1, 2.5
 HIP_HEIGHT = -8 / 30  # above the hull's origin

@@ -7,9 +7,8 @@ import numpy as np
 from walkerlab.episode import REWARD_PARTS, Array
 from walkerlab.settings import World
 from walkerlab.settings.formula import parse_formula
-from walkerlab.settings.quantities import JOINTS, Values
+from walkerlab.settings.quantities import DT, JOINTS, Values
 from walkerlab.simulation.alternation import Alternation
-from walkerlab.simulation.biped import DT
 from walkerlab.simulation.lidar import REACH
 from walkerlab.simulation.simulator import Moved
 from walkerlab.simulation.terrain import FINISH_BEHIND_X, FINISH_X, POINTS

@@ -10,6 +10,7 @@ import numpy as np
 from walkerlab.episode import Array
 from walkerlab.settings import World
 from walkerlab.settings.budget import FULL_ITERATIONS
+from walkerlab.settings.quantities import PAY_PER_METRE
 from walkerlab.simulation.biped import Biped
 from walkerlab.simulation.lidar import Lidar
 from walkerlab.simulation.simulator import Moved
@@ -17,7 +18,7 @@ from walkerlab.simulation.terrain import FINISH_X, make_terrain
 
 MOTOR_SPEEDS = np.array([4.0, 6, 4, 6])  # rad/s
 LARGEST_NUDGE = 5.0  # newtons
-PAY_PER_METRE, TILT_COST, EFFORT_COST, FALL_REWARD = 13 / 3, 5.0, 0.028, -100.0
+TILT_COST, EFFORT_COST, FALL_REWARD = 5.0, 0.028, -100.0
 HULL_ANGLE, HULL_SPEED, HIP_1_ANGLE, HIP_2_ANGLE = 0, 2, 4, 9  # places in the observation
 
 # These bring the hull's four inputs, and each leg's five, to about ±1.

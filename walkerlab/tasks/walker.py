@@ -7,8 +7,8 @@ import numpy as np
 
 from walkerlab.episode import Array, Joint, Obstacle, Part, Polygon, Robot
 from walkerlab.settings import World
-from walkerlab.settings.quantities import JOINTS
-from walkerlab.simulation.biped import DT, ground_friction
+from walkerlab.settings.quantities import DT, JOINTS
+from walkerlab.simulation.biped import ground_friction
 from walkerlab.simulation.goal_walkers import make_walkers
 from walkerlab.simulation.lidar import RAYS
 from walkerlab.simulation.terrain import make_terrain
