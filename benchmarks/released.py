@@ -7,8 +7,10 @@ import subprocess
 import tarfile
 import tempfile
 from functools import cache
+from pathlib import Path
 
 from walkerlab.paths import HOME
+from walkerlab.runs.store import BOX2D
 
 COMMIT = "2ed3b47"
 
@@ -21,4 +23,7 @@ def released() -> str:
     source = subprocess.check_output(["git", "archive", COMMIT], cwd=HOME)
     with tarfile.open(fileobj=io.BytesIO(source)) as archive:
         archive.extractall(folder, filter="data")
+    # It records the version of Box2D, whose package has another name after Python 3.13.
+    store = Path(folder, "walkerlab", "runs", "store.py")
+    store.write_text(store.read_text().replace('"box2d"', repr(BOX2D)))
     return folder
