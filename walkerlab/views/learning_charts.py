@@ -167,8 +167,9 @@ def _reward_spec(
     episodes = marks("episodes").encode(*shared)
     points = marks("evaluations").encode(*shared, y("mean"), tooltip=tooltip)
     goal = marks("goal").encode(y("reward"))
+    # Beside the plot, where no curve can cover it.
     label = goal.mark_text(
-        text=f"solved: {solved or 0:g}", x=6, dy=-10, align="left", size=14, color=GUIDE_COLOUR
+        text="solved", x="width", dx=8, align="left", size=14, color=GUIDE_COLOUR
     )
     chart = alt.layer(
         goal.mark_rule(color=GUIDE_COLOUR, strokeDash=[6, 4], size=1.5),
