@@ -9,7 +9,7 @@ import re
 import shutil
 
 import pandas as pd
-from thinning import with_thin_progress
+from thinning import with_thin_progress, without_critic
 
 import walkerlab
 from walkerlab.evaluation.typical_gait import typical_gaits
@@ -133,7 +133,7 @@ def ship_run(run: Run, folder: str, slot: Slot, colour: int) -> None:
         files = weightless_files(run, with_episode=slot.key == f"{sources.MIDDLE}, seed 1")
     else:
         files = portable_files(run, snapshots=False)
-    files = with_thin_progress(files)
+    files = with_thin_progress(files if run.settings.seed == 1 else without_critic(files))
     # A run that two studies share is shipped in each, and each copy needs an id of its own.
     # Its name is not the one that a user's rerun will want.
     name = f"shipped-{folder}{slot.name.removeprefix(STUDIES[folder].name)}"

@@ -5,7 +5,7 @@ import math
 
 from walkerlab.runs.files import encoded
 from walkerlab.runs.portable import Files
-from walkerlab.runs.records import ACTORS, CHECKPOINT_FILE, Checkpoint
+from walkerlab.runs.records import ACTORS, CHECKPOINT_FILE, CRITICS, Checkpoint
 
 PROGRESS_ROWS = 300
 SNAPSHOT_BYTES = 2e6
@@ -15,6 +15,14 @@ def with_thin_progress(files: Files) -> Files:
     header, *rows = io.BytesIO(files["progress.csv"]).readlines()
     kept = rows[:: math.ceil(len(rows) / PROGRESS_ROWS)]
     return files | {"progress.csv": b"".join([header, *kept])}
+
+
+def without_critic(files: Files) -> Files:
+    checkpoint = Checkpoint.model_validate_json(files[CHECKPOINT_FILE])
+    for evaluation in checkpoint.evaluations:
+        evaluation.critic = None
+    kept = {name: data for name, data in files.items() if not name.startswith(CRITICS)}
+    return kept | {CHECKPOINT_FILE: encoded(checkpoint)}
 
 
 def with_fewer_snapshots(files: Files) -> Files:

@@ -11,7 +11,7 @@ from walkerlab.ui.layout import plain
 NO_CRITIC = (
     "This actor has no critic with it, so its estimates and its noise are not shown. A run keeps "
     "the critic of its best actor and of its snapshots; a bundle or an example keeps only the best "
-    "one's; and older runs and examples have none."
+    "one's. Older runs have none, and in a shipped study only seed 1 has one."
 )
 KEY = """\
 - **The critic** estimates the discounted return, with γ = {discount:g} for each decision, of the \
