@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 
 from benchmarks import results
+from benchmarks.tour import CHART, GIF, REPLAY
 from tests.browser import chromium, come_in, server, settle
 from walkerlab.paths import EXAMPLES
 from walkerlab.runs import records
@@ -25,15 +26,8 @@ from walkerlab.studies.sources import source_study
 
 CODE, HOST_CODE = "classroom", "the-teacher"
 CLIENTS, MINUTES, MANY_RUNS, MANY_EPISODES = 30, 20, 500, 100_000
-CHART = "[data-testid=stVegaLiteChart] .marks"
 # Each page, and what must be drawn before it counts as loaded.
-PAGES = {
-    "Train": CHART,
-    "Watch": "img[alt^='The walker']",
-    "Compare": CHART,
-    "Studies": "[data-testid=stTable]",
-    "Learn": ".readouts output",
-}
+PAGES = {"Train": CHART, "Watch": GIF, "Compare": CHART, "Studies": CHART, "Learn": REPLAY}
 FAULTS = "[data-testid=stException], [data-testid=stAlertContentError]"
 
 
