@@ -14,7 +14,7 @@ import psutil
 
 from benchmarks import results
 from benchmarks.tour import CHART, GIF, REPLAY
-from tests.browser import chromium, come_in, server, settle
+from tests.browser import button, chromium, come_in, server, settle
 from walkerlab.paths import EXAMPLES
 from walkerlab.runs import records
 from walkerlab.runs.files import encoded
@@ -41,7 +41,7 @@ def start_training(page: Any, address: str, settings: Settings) -> None:
             link[f"{prefix}-{'budget-' * (name in BUDGETS)}{name}"] = value
     page.goto(f"{address}/?{urlencode(link)}")
     page.get_by_role("button", name="Train · about").click()
-    anyway, stop = (page.get_by_role("button", name=name) for name in ("Start anyway", "Stop"))
+    anyway, stop = (button(page, name) for name in ("Start anyway", "Stop"))
     anyway.or_(stop).first.wait_for()
     if anyway.count():
         anyway.click()
