@@ -31,7 +31,7 @@ PRESET_HELP = {
     "best": "Tuned for the highest score. It takes longer.",
     "textbook": "The published algorithm, with none of our additions. It is slow.",
     "paper": "The large network and 5000 episodes of the paper that the Studies page repeats. "
-    "PPO takes about half an hour, and DDPG about a day.",
+    "PPO takes from half an hour to an hour, and DDPG about a day.",
 }
 PRESET_LABELS = {"quick": "Quick", "best": "Best", "textbook": "Textbook", "paper": "Bingol 2022"}
 
